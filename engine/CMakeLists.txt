@@ -1,0 +1,2 @@
+add_library(warpeval INTERFACE)
+target_include_directories(warpeval INTERFACE include)
