@@ -1,0 +1,1 @@
+target_sources(harness PRIVATE estimate.c median.c)

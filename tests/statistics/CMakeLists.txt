@@ -1,0 +1,2 @@
+warpeval_test_program(test_statistics SOURCES test_statistics.c LIBRARIES harness)
+warpeval_test(statistics COMMAND test_statistics)
