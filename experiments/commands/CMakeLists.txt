@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(warpeval_program ${sources})
+set_target_properties(warpeval_program PROPERTIES OUTPUT_NAME warpeval)
+target_compile_definitions(warpeval_program PRIVATE PROGRAM_VERSION="${PROJECT_VERSION}")
+target_link_libraries(warpeval_program PRIVATE harness)
