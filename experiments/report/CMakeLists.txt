@@ -1,0 +1,1 @@
+target_sources(harness PRIVATE escape.c files.c gnuplot.c)
