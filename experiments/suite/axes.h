@@ -1,0 +1,69 @@
+/* The axes of a sweep. A cell is one value on each, and is known by them everywhere. */
+#ifndef SUITE_AXES_H
+#define SUITE_AXES_H
+
+#include "suite/field.h"
+
+/* A count that the config leaves to the engine or to the set. It is spelt "auto". */
+enum { AUTOMATIC = 0 };
+
+/* An axis that does not apply to the cell's evaluator or set is ABSENT (`mix`: NULL). */
+typedef struct {
+    const char *set;
+    int64_t expressions;
+    int64_t size;    /* nodes of each generated expression; AUTOMATIC: the set's own range */
+    const char *mix; /* of a generated set's operators */
+    int64_t rows;
+    int64_t evaluator; /* we_evaluator */
+    int64_t precision; /* we_precision */
+    int64_t output;    /* we_output. The CPU's own memory is the host's: its `device` is `host`. */
+    int64_t steps;
+    /* Tuning, as in we_engine_options and we_batch_options */
+    int64_t threads, simd, optimise;
+    int64_t rows_per_thread, block_size, launch, mapping;
+    int64_t expressions_per_module, jit, jit_threads, jit_cache;
+    int64_t flush_l2;
+} cell_axes;
+
+typedef enum {
+    AXIS_SET,
+    AXIS_EXPRESSIONS,
+    AXIS_SIZE,
+    AXIS_MIX,
+    AXIS_ROWS,
+    AXIS_EVALUATOR,
+    AXIS_PRECISION,
+    AXIS_OUTPUT,
+    AXIS_STEPS,
+    AXIS_THREADS,
+    AXIS_SIMD,
+    AXIS_OPTIMISE,
+    AXIS_ROWS_PER_THREAD,
+    AXIS_BLOCK_SIZE,
+    AXIS_LAUNCH,
+    AXIS_MAPPING,
+    AXIS_EXPRESSIONS_PER_MODULE,
+    AXIS_JIT,
+    AXIS_JIT_THREADS,
+    AXIS_JIT_CACHE,
+    AXIS_FLUSH_L2,
+    AXIS_COUNT,
+    AXIS_FIRST_TUNING = AXIS_THREADS
+} axis_id;
+
+/* Each axis's name (in results, CSV and --only), type and place in cell_axes. */
+extern const field_info axis_fields[AXIS_COUNT];
+
+/* Interned: "transpiler", "1000", "auto", or "" if the axis does not apply. */
+const char *axis_text(const cell_axes *axes, axis_id axis);
+
+/* A count, or the index of a choice; ABSENT for `set` and `mix`. On every tuning axis 0 is the
+ * default. */
+int64_t axis_number(const cell_axes *axes, axis_id axis);
+
+/* "set=gp expressions=1024 rows=1000 evaluator=cpu precision=f64 output=host steps=1", with the
+ * other axes where they are not at their default. Equal labels mean equal cells, in every version
+ * and whatever the config. The caller frees it. */
+char *axes_label(const cell_axes *axes);
+
+#endif

@@ -1,0 +1,40 @@
+/* A description of one member of a struct, so that configs, results files and CSV are each read
+ * and written by one loop over a table. Members have one of three C types, and every text is
+ * interned (g_intern_string): nobody frees it, and equal texts are equal pointers. */
+#ifndef SUITE_FIELD_H
+#define SUITE_FIELD_H
+
+#include "support/failure.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* An integer or a choice that is unknown or does not apply. A real is then NaN, a text NULL. */
+enum { ABSENT = -1 };
+
+typedef enum {
+    FIELD_INTEGER, /* int64_t */
+    FIELD_CHOICE,  /* int64_t, an index into `choices`; files hold the name */
+    FIELD_REAL,    /* double */
+    FIELD_TEXT     /* const char * */
+} field_type;
+
+typedef struct {
+    const char *name;
+    field_type type;
+    size_t offset;
+    const char *unit;           /* or NULL */
+    const char *const *choices; /* ends with NULL */
+} field_info;
+
+/* The member itself; all zero-cost views of `record`, by the field's type. */
+#define FIELD_AT(type, field, record) (*(type *)((char *)(record) + (field)->offset))
+
+void field_clear(const field_info *field, void *record);
+bool field_is_absent(const field_info *field, const void *record);
+void field_copy(const field_info *field, void *to, const void *from);
+
+/* Appends the value as text; nothing if it is absent. Reals read back to the same bits. */
+void field_append(GString *text, const field_info *field, const void *record);
+
+#endif
