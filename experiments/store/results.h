@@ -156,7 +156,7 @@ typedef struct {
 
 typedef struct {
     cell_axes axes;     /* as asked: these name the cell */
-    cell_axes settings; /* as in force, with every default filled in */
+    cell_axes settings; /* the tuning axes as in force, with every default filled in */
     int64_t run;        /* index of the run that timed it */
     int64_t status;     /* cell_status */
     const char *reason; /* why it is skipped, wrong or failed */
@@ -203,6 +203,10 @@ cell_record *results_add_cell(result_set *results, const cell_axes *axes);
 round_record *cell_add_round(cell_record *cell);
 sample_record *round_add_sample(round_record *round, sample_kind kind);
 module_record *modules_add(GArray *modules);
+
+/* Takes in a later state of the same cell: its fields and lists replace the cell's, except that
+ * rounds are added and that an empty list changes nothing. */
+void cell_update(cell_record *cell, const cell_record *update);
 
 /* Reads PATH or, if a run is writing it or was killed, what that run has finished. */
 result_set *results_read(const char *path, GError **error);

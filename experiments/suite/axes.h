@@ -7,6 +7,8 @@
 /* A count that the config leaves to the engine or to the set. It is spelt "auto". */
 enum { AUTOMATIC = 0 };
 
+#define DEFAULT_MIX "core"
+
 /* An axis that does not apply to the cell's evaluator or set is ABSENT (`mix`: NULL). */
 typedef struct {
     const char *set;
@@ -65,5 +67,23 @@ int64_t axis_number(const cell_axes *axes, axis_id axis);
  * other axes where they are not at their default. Equal labels mean equal cells, in every version
  * and whatever the config. The caller frees it. */
 char *axes_label(const cell_axes *axes);
+
+/* The same, interned: a key for g_direct_hash. */
+const char *axes_key(const cell_axes *axes);
+
+/* Of one value in a we_precision. */
+int64_t precision_bytes(int64_t precision);
+
+/* Of the matrix, or of the losses. */
+int64_t axes_result_bytes(const cell_axes *axes);
+
+/* Makes the tuning axes that the evaluator ignores ABSENT, so that they multiply no cells. */
+void axes_drop_unused(cell_axes *axes);
+
+/* Reads one value of an axis, as configs and --only spell it. */
+bool axis_parse(cell_axes *axes, axis_id axis, const char *text, GError **error);
+
+/* A config's key for each axis: its name, but for `sets` and `evaluators`. */
+const char *axis_config_key(axis_id axis);
 
 #endif

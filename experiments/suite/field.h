@@ -27,12 +27,18 @@ typedef struct {
     const char *const *choices; /* ends with NULL */
 } field_info;
 
-/* The member itself; all zero-cost views of `record`, by the field's type. */
+/* The choices of a field that is true or false. */
+extern const char *const flag_names[];
+
+/* The member itself, as the C type that goes with the type of the field. */
 #define FIELD_AT(type, field, record) (*(type *)((char *)(record) + (field)->offset))
 
 void field_clear(const field_info *field, void *record);
 bool field_is_absent(const field_info *field, const void *record);
 void field_copy(const field_info *field, void *to, const void *from);
+
+/* The value of a choice or a text; "" if it is absent. */
+const char *field_name_or_text(const field_info *field, const void *record);
 
 /* Appends the value as text; nothing if it is absent. Reals read back to the same bits. */
 void field_append(GString *text, const field_info *field, const void *record);

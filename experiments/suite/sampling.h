@@ -2,7 +2,7 @@
 #ifndef SUITE_SAMPLING_H
 #define SUITE_SAMPLING_H
 
-#include <stdint.h>
+#include "suite/field.h"
 
 typedef struct {
     int64_t rounds;
@@ -17,5 +17,9 @@ typedef struct {
     int64_t phases;      /* 0: steady samples hold wall time alone, free of the observer's cost */
     int64_t counters;    /* 1: the cell also gets a CUPTI pass */
 } sampling_rule;
+
+enum { SAMPLING_FIELD_COUNT = 11 };
+extern const field_info sampling_fields[SAMPLING_FIELD_COUNT];
+extern const sampling_rule default_sampling;
 
 #endif

@@ -1,0 +1,9 @@
+#ifndef STORE_HDF5_FILE_H
+#define STORE_HDF5_FILE_H
+
+#include "store/results.h"
+
+/* The finished file alone; results_read also looks for a journal. */
+result_set *results_read_hdf5(const char *path, GError **error);
+
+#endif

@@ -1,0 +1,1 @@
+target_sources(harness PRIVATE axes.c field.c sampling.c)
