@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -20,7 +21,9 @@ struct results_journal {
 };
 
 static char *journal_path_for(const char *path) {
-    return g_strconcat(path, ".journal", NULL);
+    char resolved[PATH_MAX]; /* a link and its target share one lock */
+    bool is_link = g_file_test(path, G_FILE_TEST_IS_SYMLINK) && realpath(path, resolved);
+    return g_strconcat(is_link ? resolved : path, ".journal", NULL);
 }
 
 /* NULL if the journal has no plan. `end` is where its last whole message ends. */
