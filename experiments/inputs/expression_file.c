@@ -105,7 +105,9 @@ static bool add_table_row(record_reader *reader, const record *row, const file_f
         const char *bad;
         if (!append_parameters(values, file, entry, &bad))
             return false;
-        entry->fault = bad ? "a parameter is not a number" : NULL;
+        /* Under a header the column may mean something else, and the expression need none. */
+        entry->parameter_count *= !bad;
+        entry->fault = bad && form->header_line == 0 ? "a parameter is not a number" : NULL;
     }
     return buffer_append(&file->texts, text, strlen(text) + 1);
 }

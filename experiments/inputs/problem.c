@@ -16,7 +16,7 @@ typedef struct {
     expression_file file;
     table data;
     variable_map map;
-    bool *used; /* [variables + left out] */
+    bool *used; /* [WE_MAX_VARIABLES] */
     problem *result;
 } reading;
 
@@ -37,6 +37,19 @@ const we_dialect *find_dialect(const char *name, GError **error) {
     if (name && !parse_name((const char *const *)names->pdata, "dialect", name, &index, error))
         return NULL;
     return we_dialect_at(index);
+}
+
+bool count_needed_variables(const we_expressions *expressions, int64_t *variables, GError **error) {
+    g_autofree we_expression_info *infos = g_try_new(we_expression_info, expressions->count);
+    g_autofree bool *used = g_try_new0(bool, WE_MAX_VARIABLES);
+    if (!infos || !used)
+        return OUT_OF_MEMORY(error, "expressions");
+    we_error failure;
+    if (we_inspect(expressions, WE_MAX_VARIABLES, infos, used, &failure) != WE_OK)
+        return FAIL(error, "%s", failure.message);
+    for (*variables = WE_MAX_VARIABLES; *variables > 1 && !used[*variables - 1];)
+        --*variables;
+    return true;
 }
 
 static bool read_files(reading *self, GError **error) {
@@ -67,7 +80,7 @@ static bool list_expressions(reading *self, GError **error) {
     result->lines = g_try_new(int64_t, count);
     result->infos = g_try_new(we_expression_info, count);
     result->text = g_steal_pointer(&self->file.texts.data);
-    self->used = g_try_new0(bool, 2 * WE_MAX_VARIABLES);
+    self->used = g_try_new0(bool, WE_MAX_VARIABLES);
     if (!texts || !parameter_counts || !result->lines || !result->infos || !self->used)
         return OUT_OF_MEMORY(error, self->request->expressions);
     for (int64_t index = 0; index < count; index++) {
@@ -87,20 +100,13 @@ static we_expressions as_written(const reading *self) {
     return expressions;
 }
 
-static bool inspect(reading *self, int64_t variables, GError **error) {
+static bool inspect(reading *self, int64_t variables, const char **names, GError **error) {
     we_expressions expressions = as_written(self);
+    expressions.variable_names = names;
     we_error failure;
     return we_inspect(&expressions, variables, self->result->infos, self->used, &failure) ==
                WE_OK ||
            FAIL(error, "%s: %s", self->request->expressions, failure.message);
-}
-
-static bool count_needed_variables(reading *self, int64_t *variables, GError **error) {
-    if (!inspect(self, WE_MAX_VARIABLES, error))
-        return false;
-    for (*variables = WE_MAX_VARIABLES; *variables > 1 && !self->used[*variables - 1];)
-        --*variables;
-    return true;
 }
 
 /* If the target is headed x1, `x1` names no variable and would quietly mean the first one left. */
@@ -119,11 +125,8 @@ static bool check_left_out_names(reading *self, GError **error) {
         return OUT_OF_MEMORY(error, self->request->data);
     memcpy(names, map->names, map->count * sizeof *names);
     memcpy(names + first, map->names + map->count, map->left_out * sizeof *names);
-    we_expressions expressions = as_written(self);
-    expressions.variable_names = names;
-    we_error failure;
-    if (we_inspect(&expressions, WE_MAX_VARIABLES, self->result->infos, self->used, &failure))
-        return FAIL(error, "%s: %s", self->request->expressions, failure.message);
+    if (!inspect(self, WE_MAX_VARIABLES, names, error))
+        return false;
     for (int64_t i = first; i < WE_MAX_VARIABLES; i++)
         if (self->used[i])
             return FAIL(error,
@@ -212,9 +215,10 @@ static bool read_problem(reading *self, GError **error) {
         return false;
     int64_t *variables = &self->result->x.variables;
     *variables = request->data ? self->map.count : request->variables;
-    if (!request->data && *variables == 0 && !count_needed_variables(self, variables, error))
+    we_expressions written = as_written(self);
+    if (!request->data && *variables == 0 && !count_needed_variables(&written, variables, error))
         return false;
-    if (!inspect(self, *variables, error) || !judge_lines(self, error))
+    if (!inspect(self, *variables, self->map.names, error) || !judge_lines(self, error))
         return false;
     const char *seed = random_seed_of(request->parameters);
     if (seed && !draw_parameters(seed, self->result->infos, &self->file, error))

@@ -42,5 +42,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(problem, problem_free)
 
 /* Looks a dialect up by name, in any letter case; NULL means the default. */
 const we_dialect *find_dialect(const char *name, GError **error);
+#define DIALECT_HELP "julia (default), operon, pysr, srtree or esr"
+
+/* The highest variable that valid expressions without `variable_names` read; at least 1. */
+bool count_needed_variables(const we_expressions *expressions, int64_t *variables, GError **error);
 
 #endif

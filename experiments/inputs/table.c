@@ -20,15 +20,21 @@ static bool is_hdf5(const char *path) {
            (g_file_test(path, G_FILE_TEST_IS_REGULAR) && H5Fis_hdf5(path) > 0);
 }
 
-bool table_read(const char *path, table *data, GError **error) {
+char *table_file(const char *path) {
     const char *colon = strrchr(path, ':');
     if (colon && !g_file_test(path, G_FILE_TEST_EXISTS)) {
         g_autofree char *file = g_strndup(path, colon - path);
         if (is_hdf5(file))
-            return table_from_hdf5(file, colon + 1, data, error);
+            return g_steal_pointer(&file);
     }
-    if (is_hdf5(path))
-        return table_from_hdf5(path, "/", data, error);
+    return g_strdup(path);
+}
+
+bool table_read(const char *path, table *data, GError **error) {
+    g_autofree char *file = table_file(path);
+    const char *suffix = path + strlen(file);
+    if (is_hdf5(file))
+        return table_from_hdf5(file, *suffix ? suffix + 1 : "/", data, error);
     g_autofree char *text = read_text_file(path, error);
     return text && table_from_text(path, text, data, error);
 }

@@ -30,6 +30,9 @@ bool table_set_columns(const char *path, table *data, uint64_t count, GError **e
 void table_clear(table *data);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(table, table_clear)
 
+/* The path without any :/DATASET. Release it with g_free. */
+char *table_file(const char *path);
+
 /* Whether the name ends in .h5, .hdf5 or .hdf. */
 bool has_hdf5_suffix(const char *path);
 

@@ -47,3 +47,10 @@ bool parse_name(const char *const *names, const char *what, const char *text, in
         g_string_append_printf(choices, "%s%s", names[i + 1] ? ", " : " or ", names[i]);
     return FAIL(error, "unknown %s '%s': choose %s", what, text, choices->str);
 }
+
+void split_names(const char *list, GStrv *names) {
+    g_strfreev(*names);
+    *names = g_strsplit(list, ",", -1);
+    for (char **name = *names; *name; name++)
+        g_strstrip(*name);
+}

@@ -22,4 +22,7 @@ int find_name(const char *const *names, const char *text);
 bool parse_name(const char *const *names, const char *what, const char *text, int *index,
                 GError **error);
 
+/* Replaces *names by the pieces of "A, B,C". */
+void split_names(const char *list, GStrv *names);
+
 #endif

@@ -1,3 +1,7 @@
+/* printf needs several tries to find a double's shortest text, which would bound the speed of CSV
+ * output. From 1e-10 to 2^52, where most values lie, 128-bit integers find it exactly: scale the
+ * interval that rounds to the value until it spans whole numbers, then drop digits while one of
+ * them remains. The C library serves the rest. */
 #include "support/numbers.h"
 
 #include <float.h>
@@ -6,27 +10,87 @@
 #include <stdlib.h>
 #include <string.h>
 
+typedef unsigned __int128 uint128;
+
 static const char *special_spelling(double value) {
     if (isnan(value))
         return "NaN";
     if (isinf(value))
         return value < 0 ? "-Inf" : "Inf";
-    if (value == 0)
-        return signbit(value) ? "-0.0" : "0";
-    return NULL;
+    return value == 0 && signbit(value) ? "-0.0" : NULL;
 }
 
-int format_double(char text[static NUMBER_BYTES], double value) {
+/* Gives the fewest `digits` for which digits / 10^decimals rounds to the value, at `bits` of
+ * precision, and returns `decimals`. */
+static int shortest_digits(double value, int bits, uint64_t *digits) {
+    *digits = (uint64_t)value;
+    if ((double)*digits == value)
+        return 0;
+    int exponent;
+    double fraction = frexp(value, &exponent);
+    uint64_t quarters = (uint64_t)(fraction * 0x1p55); /* of a double's last place */
+    uint64_t above = 2ULL << (DBL_MANT_DIG - bits), below = fraction == 0.5 ? above / 2 : above;
+    /* A float must also come back when it is first read as a double. */
+    uint64_t margin = bits < DBL_MANT_DIG ? 4 : 0;
+
+    int decimals = 16 - (int)floor((exponent - 1) * (M_LN2 / M_LN10));
+    uint64_t scale = 1; /* 5^decimals; the shift supplies the twos */
+    for (uint64_t base = 5, rest = decimals; rest; rest /= 2, base *= base)
+        scale *= rest % 2 ? base : 1;
+    int shift = 55 - exponent - decimals;
+    uint64_t low = (uint64_t)((uint128)(quarters - below + margin) * scale >> shift) + 1;
+    uint64_t high = (uint64_t)(((uint128)(quarters + above - margin) * scale - 1) >> shift);
+    uint64_t twice = (uint64_t)((uint128)quarters * scale >> (shift - 1));
+    for (; (low + 9) / 10 <= high / 10; decimals--) {
+        low = (low + 9) / 10;
+        high /= 10;
+        twice /= 10;
+    }
+    *digits = CLAMP((twice + 1) / 2, low, high);
+    return decimals;
+}
+
+static int write_decimal(char *text, bool negative, uint64_t digits, int decimals) {
+    char reversed[NUMBER_BYTES];
+    int length = 0;
+    for (int place = 0; digits > 0 || place <= decimals; place++, digits /= 10) {
+        if (place == decimals && place > 0)
+            reversed[length++] = '.';
+        reversed[length++] = (char)('0' + digits % 10);
+    }
+    if (negative)
+        reversed[length++] = '-';
+    for (int i = 0; i < length; i++)
+        text[i] = reversed[length - 1 - i];
+    text[length] = '\0';
+    return length;
+}
+
+static int format_number(char *text, double value, int bits) {
     const char *special = special_spelling(value);
     if (special)
         return (int)g_strlcpy(text, special, NUMBER_BYTES);
-    int length = strfromd(text, NUMBER_BYTES, "%.15g", value);
+    if (value == 0 || (fabs(value) >= 1e-10 && fabs(value) < 0x1p52)) {
+        uint64_t digits;
+        int decimals = shortest_digits(fabs(value), bits, &digits);
+        return write_decimal(text, value < 0, digits, decimals);
+    }
+    if (bits < DBL_MANT_DIG)
+        return strfromd(text, NUMBER_BYTES, "%.9g", value);
+    int length = strfromd(text, NUMBER_BYTES, "%.17g", value);
+    /* A run of zeros or nines is the mark of a short decimal. */
+    if (!strstr(text, "0000") && !strstr(text, "9999"))
+        return length;
+    length = strfromd(text, NUMBER_BYTES, "%.15g", value);
     return strtod(text, NULL) == value ? length : strfromd(text, NUMBER_BYTES, "%.17g", value);
 }
 
+int format_double(char text[static NUMBER_BYTES], double value) {
+    return format_number(text, value, DBL_MANT_DIG);
+}
+
 int format_float(char text[static NUMBER_BYTES], float value) {
-    return special_spelling(value) ? format_double(text, value)
-                                   : strfromf(text, NUMBER_BYTES, "%.9g", value);
+    return format_number(text, value, FLT_MANT_DIG);
 }
 
 void append_number(GString *out, double value) {
