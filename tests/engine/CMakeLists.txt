@@ -1,0 +1,47 @@
+if(NOT TARGET warpeval_objects)
+  return()
+endif()
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
+pkg_check_modules(MPFR REQUIRED IMPORTED_TARGET mpfr)
+
+add_library(engine_test_support STATIC job.c suite.c trees.c)
+target_link_libraries(engine_test_support PUBLIC PkgConfig::CMOCKA PkgConfig::GLIB OpenMP::OpenMP_C)
+target_include_directories(engine_test_support PUBLIC ${PROJECT_SOURCE_DIR}/engine/include)
+
+# The engine's objects are linked in, so that the tests can make its allocations fail.
+warpeval_test_program(test_engine
+  SOURCES accuracy.c allocator.c arithmetic.c conformance.c handles.c huge.c language.c limits.c
+          main.c memory.c neighbours.c observer.c operands.c options.c oracle.c outputs.c
+          reference.c sizes.c tour.c
+  LIBRARIES warpeval_objects engine_test_support PkgConfig::MPFR ${CMAKE_DL_LIBS})
+target_link_options(test_engine PRIVATE
+  LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=free)
+
+set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)
+add_custom_command(OUTPUT ${locales}/de_DE/LC_NUMERIC
+  COMMAND ${CMAKE_COMMAND} -E make_directory ${locales}
+  COMMAND localedef --inputfile=de_DE --charmap=ISO-8859-1 ${locales}/de_DE)
+target_sources(test_engine PRIVATE ${locales}/de_DE/LC_NUMERIC)
+
+set(suite test_engine ${CMAKE_CURRENT_SOURCE_DIR}/conformance)
+warpeval_test(engine.language COMMAND ${suite} cpu language limits reference)
+set_tests_properties(engine.language PROPERTIES ENVIRONMENT LOCPATH=${locales})
+foreach(subject cpu-scalar cpu-avx2 cpu-avx512)
+  warpeval_test(engine.${subject} COMMAND ${suite} ${subject})
+endforeach()
+
+if(CUDAToolkit_FOUND)
+  foreach(subject interpreter transpiler)
+    warpeval_test(engine.${subject} COMMAND ${suite} ${subject} LABELS gpu)
+    warpeval_test(engine.${subject}.huge COMMAND ${suite} ${subject} huge LABELS gpu)
+    # These fill the card's memory.
+    set_tests_properties(engine.${subject} engine.${subject}.huge PROPERTIES RUN_SERIAL ON)
+  endforeach()
+
+  find_library(NVJITLINK_LIBRARY nvJitLink HINTS ${CUDAToolkit_LIBRARY_DIR} REQUIRED)
+  execute_process(COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} --list-gpu-code OUTPUT_VARIABLE listed)
+  string(REGEX MATCHALL "[0-9]+" architectures "${listed}")
+  warpeval_test_program(test_ptx SOURCES ptx.c
+    LIBRARIES engine_test_support warpeval CUDA::toolkit ${NVJITLINK_LIBRARY})
+  warpeval_test(engine.ptx COMMAND test_ptx ${architectures})
+endif()

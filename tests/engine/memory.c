@@ -1,0 +1,145 @@
+/* A failed allocation gives an error and leaks nothing. On the host each allocation of a whole
+ * session fails in turn; on the card the test takes the free memory away. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "allocator.h"
+#include "trees.h"
+
+typedef we_status session(const test_job *job, double *result, we_error *error);
+
+static we_status evaluation_session(const test_job *job, double *result, we_error *error) {
+    we_expressions expressions = job_expressions(job);
+    we_matrix x = job_matrix(job);
+    we_engine *engine = NULL;
+    we_data *data = NULL;
+    we_batch *batch = NULL;
+    we_status status = we_engine_create(&subject.options, &engine, error);
+    if (status == WE_OK)
+        status = we_data_create(engine, &x, job->target, WE_FLOAT64, &data, error);
+    if (status == WE_OK)
+        status = we_batch_create(data, &expressions, &job->options, &batch, error);
+    if (status == WE_OK)
+        status = we_evaluate(batch, data, job_parameters(job), WE_OUTPUT_LOSS, result, error);
+    if (status == WE_OK)
+        status = we_evaluate(batch, data, job_parameters(job), WE_OUTPUT_HOST, result, error);
+    we_batch_destroy(batch);
+    we_data_destroy(data);
+    we_engine_destroy(engine);
+    return status;
+}
+
+static we_status inspection_session(const test_job *job, double *result, we_error *error) {
+    we_expressions expressions = job_expressions(job);
+    we_matrix x = job_matrix(job);
+    g_autofree we_expression_info *infos = g_new0(we_expression_info, job_count(job));
+    g_autofree we_reference_cell *cells = g_new0(we_reference_cell, job->rows);
+    we_status status = we_inspect(&expressions, job->variables, infos, NULL, error);
+    if (status == WE_OK)
+        status = we_reference(&expressions, 0, &x, job_parameters(job), WE_FLOAT64, cells, error);
+    we_view last = we_toolkit_version() ? WE_SHOW_PTX : WE_SHOW_PROGRAM;
+    for (we_view view = WE_SHOW_POSTFIX; view <= last && status == WE_OK; view++) {
+        char *text = NULL;
+        status = we_show(&expressions, job->variables, 0, WE_FLOAT64, view, &text, error);
+        free(text);
+    }
+    for (int64_t i = 0; i < MIN(job_count(job), job->rows); i++)
+        result[i] = infos[i].nodes + cells[i].value;
+    return status;
+}
+
+/* Fails at most about `attempts` of the session's allocations, evenly spread. A session may get
+ * by without one, but must then give the same result. */
+static void fail_each_allocation(session *run, const test_job *job, int attempts) {
+    we_error error;
+    g_autofree double *expected = g_new0(double, job_count(job) * job->rows);
+    watch_allocations(-1);
+    we_status status = run(job, expected, &error);
+    allocation_count whole = stop_watching_allocations();
+    OK(status);
+    assert_int_equal(whole.leaked, 0);
+
+    int refusals = 0;
+    for (int64_t failing = 0; failing < whole.calls; failing += 1 + whole.calls / attempts) {
+        g_autofree double *result = g_new0(double, job_count(job) * job->rows);
+        watch_allocations(failing);
+        status = run(job, result, &error);
+        if (stop_watching_allocations().leaked)
+            fail_msg("a leak when allocation %" PRId64 " fails", failing);
+        if (status == WE_OK)
+            job_assert_same(job, expected, result);
+        else
+            EXPECT(WE_ERROR_MEMORY, status);
+        refusals += status != WE_OK;
+    }
+    assert_true(refusals > 0);
+}
+
+static test_job *varied_job(int64_t rows) {
+    static const char *const names[] = {"mass", "speed"};
+    test_job *job = job_new(rows, COUNT(names), WE_FLOAT64);
+    job->variable_names = names;
+    add_tree_of_repeats(job, COMPILES ? 2 : 6);
+    for (int i = 0; i < 4; i++)
+        job_add(job, i % 2 ? "mass / speed + sqrt(p1)" : "p1 - mass / speed", 1, NULL);
+    return job;
+}
+
+/* With skip_invalid, so that a lack of memory cannot pass for an invalid expression. */
+static void host_allocations_fail_in_an_evaluation(void **state) {
+    (void)state;
+    g_autoptr(test_job) job = varied_job(40);
+    job->options.skip_invalid = true;
+    fail_each_allocation(evaluation_session, job, COMPILES ? 12 : ON_GPU ? 40 : 10000);
+}
+
+static void host_allocations_fail_in_an_inspection(void **state) {
+    (void)state;
+    g_autoptr(test_job) job = varied_job(5);
+    fail_each_allocation(inspection_session, job, 10000);
+}
+
+static int64_t free_device_bytes(void) {
+    we_error error;
+    int64_t bytes;
+    OK(we_device_free_bytes(subject.engine, &bytes, &error));
+    return bytes;
+}
+
+static void device_allocations_fail(void **state) {
+    (void)state;
+    if (!ON_GPU)
+        skip();
+    enum { GRAIN = 2 << 20, MOST_BLOCKS = 256 };
+    g_autoptr(test_job) job = varied_job(MANY_ROWS * 2);
+    g_autofree double *expected = g_new(double, job_count(job) * job->rows);
+    g_autofree double *result = g_new(double, job_count(job) * job->rows);
+    we_error error;
+    OK(evaluation_session(job, expected, &error));
+    int64_t free_at_first = free_device_bytes();
+
+    /* Take everything, ending with small blocks, and hand those back until the session fits. */
+    void *blocks[MOST_BLOCKS];
+    int taken = 0;
+    EXPECT(WE_ERROR_DEVICE_MEMORY, we_device_allocate(job->engine, 1LL << 50, blocks, &error));
+    for (int64_t bytes = free_at_first; bytes >= GRAIN && taken < MOST_BLOCKS; bytes /= 2)
+        while (taken < MOST_BLOCKS && (free_device_bytes() > 2 * bytes || bytes < 2 * GRAIN) &&
+               we_device_allocate(job->engine, bytes, &blocks[taken], NULL) == WE_OK)
+            taken++;
+    int refusals = 0;
+    we_status status;
+    while ((status = evaluation_session(job, result, &error)) == WE_ERROR_DEVICE_MEMORY && taken) {
+        refusals++;
+        we_device_free(job->engine, blocks[--taken]);
+    }
+    while (taken)
+        we_device_free(job->engine, blocks[--taken]);
+    OK(status);
+    assert_true(refusals > 0);
+    job_assert_same(job, expected, result);
+    assert_true(free_device_bytes() >= free_at_first);
+}
+
+TEST_GROUP(memory, cmocka_unit_test(host_allocations_fail_in_an_evaluation),
+           cmocka_unit_test(host_allocations_fail_in_an_inspection),
+           cmocka_unit_test(device_allocations_fail))

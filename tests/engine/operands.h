@@ -1,0 +1,32 @@
+/* Operands on which implementations of an operator tend to go wrong. */
+#ifndef TESTS_ENGINE_OPERANDS_H
+#define TESTS_ENGINE_OPERANDS_H
+
+#include "suite.h"
+
+typedef struct {
+    int digits;
+    int least_exponent;    /* of the smallest subnormal */
+    int overflow_exponent; /* the first power of two that is infinite */
+} number_format;
+
+extern const number_format number_formats[2]; /* by we_precision */
+
+enum { SPECIAL_COUNT = 32 };
+double special_value(int index, const number_format *format);
+
+typedef struct {
+    GRand *random;
+    const number_format *format;
+    int kind;    /* a source takes its kinds of operands in turn */
+    int index;   /* 0 to 1023, within the kind */
+    double a, b; /* the answer, which the caller rounds to the format */
+} operand_request;
+
+typedef void operand_source(operand_request *request);
+
+operand_source any_operands, ordinary_operands, cancelling_operands, product_operands,
+    quotient_operands, root_operands, power_operands, exponential_operands, logarithm_operands,
+    angle_operands, unit_operands, integer_operands;
+
+#endif

@@ -1,0 +1,44 @@
+/* A short way through every kind of kernel and output, for tools that run code a hundred times
+ * slower, such as compute-sanitizer's memcheck and racecheck. */
+#include "trees.h"
+
+static void check_every_output(test_job *job) {
+    job_check(job, WE_OUTPUT_HOST);
+    job_check_losses(job);
+    if (ON_GPU)
+        job_check(job, WE_OUTPUT_DEVICE);
+}
+
+static void tuned_for_tall_data(void **state) {
+    g_autoptr(test_job) job = job_new(1061, 3, PRECISION(state));
+    job_add_special_values(job, 100);
+    job->result_offset = 1;
+    add_random_trees(job, 24, 12, CORE);
+    add_tree_of_repeats(job, 3);
+    job_prepare_for_many_rows(job);
+    check_every_output(job);
+}
+
+static void with_every_operator_and_many_spills(void **state) {
+    g_autoptr(test_job) job = job_new(33, 3, PRECISION(state));
+    add_random_trees(job, 20, 16, EVERY_OPERATOR);
+    add_tree_of_repeats(job, COMPILES ? 4 : 8);
+    job_add(job, "x1 +", 0, NULL);
+    job->options.skip_invalid = true;
+    check_every_output(job);
+}
+
+static void in_the_textbook_settings(void **state) {
+    (void)state;
+    g_autoptr(test_job) job = job_new(70, 3, WE_FLOAT64);
+    add_random_trees(job, 5, 16, ARITHMETIC);
+    job->options = (we_batch_options){.rows_per_thread = 1, .launch = WE_LAUNCH_PER_EXPRESSION};
+    check_every_output(job);
+    job->options = (we_batch_options){.mapping = WE_THREAD_PER_EXPRESSION, .jit = WE_JIT_DRIVER};
+    job_prepare(job);
+    check_every_output(job);
+}
+
+TEST_GROUP(tour, IN_BOTH_PRECISIONS(tuned_for_tall_data),
+           IN_BOTH_PRECISIONS(with_every_operator_and_many_spills),
+           cmocka_unit_test(in_the_textbook_settings))
