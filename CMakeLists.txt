@@ -37,6 +37,8 @@ endif()
 
 add_subdirectory(engine)
 add_subdirectory(experiments)
+include(Install OPTIONAL)
+include(Fuzz OPTIONAL)
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)

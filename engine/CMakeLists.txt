@@ -1,2 +1,47 @@
-add_library(warpeval INTERFACE)
-target_include_directories(warpeval INTERFACE include)
+find_library(SLEEF_LIBRARY sleef REQUIRED)
+find_path(SLEEF_INCLUDE_DIR sleef.h REQUIRED)
+
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+include_directories(. include ${SLEEF_INCLUDE_DIR})
+add_compile_options(-fno-math-errno)
+
+# The tests link these objects too, to reach the allocator.
+add_library(warpeval_objects STATIC
+  api/batch.c api/engine.c api/inspect.c api/planning.c
+  base/array.c base/error.c base/matrix.c base/observer.c base/text.c
+  cpu/evaluator.c cpu/processor.c
+  language/lexer.c language/names.c language/operators.c language/parser.c
+  program/common.c program/graph.c program/print.c program/programs.c program/schedule.c
+  reference/reference.c)
+target_include_directories(warpeval_objects INTERFACE include)
+target_compile_definitions(warpeval_objects PRIVATE WARPEVAL_VERSION="${PROJECT_VERSION}")
+target_link_libraries(warpeval_objects PUBLIC OpenMP::OpenMP_C ${SLEEF_LIBRARY} ${CMAKE_DL_LIBS} m)
+
+# The CPU's inner loops are compiled once for each instruction set and precision.
+function(add_cpu_variant simd sources)
+  foreach(precision 64 32)
+    set(variant ${simd}_${precision})
+    add_library(cpu_${variant} OBJECT ${sources})
+    target_compile_definitions(cpu_${variant} PRIVATE PRECISION=${precision} VARIANT=${variant})
+    target_compile_options(cpu_${variant} PRIVATE ${ARGN})
+    target_sources(warpeval_objects PRIVATE $<TARGET_OBJECTS:cpu_${variant}>)
+  endforeach()
+endfunction()
+add_cpu_variant(none "cpu/kernels.c;cpu/hoist.c")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_cpu_variant(avx2 "cpu/kernels.c;cpu/hoist.c" -mavx2 -mfma)
+  add_cpu_variant(avx512 cpu/kernels.c -mavx512f -mavx512dq -mfma)
+endif()
+
+target_sources(warpeval_objects PRIVATE api/without_cuda.c)
+
+file(GENERATE OUTPUT exports.map CONTENT "{ global: we_*; local: *; };\n")
+file(GENERATE OUTPUT library.c CONTENT "#include <warpeval.h>\n")
+add_library(warpeval SHARED ${CMAKE_CURRENT_BINARY_DIR}/library.c)
+target_link_libraries(warpeval PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,warpeval_objects>)
+target_include_directories(warpeval INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+                                              $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_options(warpeval PRIVATE LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map)
+set_target_properties(warpeval PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+                                          PUBLIC_HEADER include/warpeval.h)

@@ -272,15 +272,15 @@ WE_API we_status we_reference(const we_expressions *expressions, int64_t index, 
                               we_reference_cell *cells, we_error *error);
 
 /* Whether a result is one of those allowed. The sign of a zero counts. */
-WE_API bool we_reference_allows(const we_reference_cell *cell, double result);
+WE_API bool we_reference_allows(const we_reference_cell *reference, double result);
 
 /* ---- Looking inside ------------------------------------------------------------------------- */
 
 typedef enum { WE_SHOW_POSTFIX, WE_SHOW_PROGRAM, WE_SHOW_PTX } we_view;
 
-/* One expression as text; needs no GPU. The caller releases *text with free(). */
+/* One expression as text; needs no GPU. The caller releases *shown with free(). */
 WE_API we_status we_show(const we_expressions *expressions, int64_t variables, int64_t index,
-                         we_precision precision, we_view view, char **text, we_error *error);
+                         we_precision precision, we_view view, char **shown, we_error *error);
 
 typedef enum {
     WE_PHASE_PARSE,
@@ -335,7 +335,7 @@ typedef struct {
 typedef void we_observer(const we_event *event, void *context);
 
 /* NULL stops observing. Observing a GPU engine adds some microseconds to each evaluation. */
-WE_API void we_engine_observe(we_engine *engine, we_observer *observer, void *context);
+WE_API void we_engine_observe(we_engine *engine, we_observer *callback, void *context);
 
 /* The engine's CUcontext, for profilers; NULL on the CPU. */
 WE_API void *we_engine_context(const we_engine *engine);

@@ -1,0 +1,128 @@
+/* Engines and data. */
+#include "api/handles.h"
+
+#include <omp.h>
+
+enum { MAX_THREADS = 4096 };
+
+const char *we_version(void) {
+    return WARPEVAL_VERSION;
+}
+
+static bool choose_backend(we_engine *engine, we_error *error) {
+    we_engine_options *options = &engine->options;
+    if (options->evaluator < WE_CPU || options->evaluator > WE_TRANSPILER)
+        return FAIL(error, WE_ERROR_ARGUMENT, "unknown evaluator %d", (int)options->evaluator);
+    if (options->threads < 0 || options->threads > MAX_THREADS || options->piece_bytes < 0)
+        return FAIL(error, WE_ERROR_ARGUMENT,
+                    "threads must be from 0 to %d, and piece_bytes not negative", MAX_THREADS);
+    if (options->threads == 0)
+        options->threads = omp_get_max_threads();
+    if (options->piece_bytes == 0)
+        options->piece_bytes = DEFAULT_PIECE_BYTES;
+    engine->backend = options->evaluator == WE_CPU ? &cpu_backend : gpu_backend();
+    return engine->backend || FAIL(error, WE_ERROR_NO_GPU, NO_CUDA_MESSAGE);
+}
+
+we_status we_engine_create(const we_engine_options *options, we_engine **engine, we_error *error) {
+    we_error failure;
+    if (!engine)
+        return conclude(null_argument(&failure), &failure, error);
+    we_engine *made = *engine = calloc(1, sizeof *made);
+    if (made && options)
+        made->options = *options;
+    bool ok = (made || OUT_OF_MEMORY(&failure)) && choose_backend(made, &failure) &&
+              made->backend->start(made, &failure);
+    if (!ok) {
+        we_engine_destroy(made);
+        *engine = NULL;
+    }
+    return conclude(ok, &failure, error);
+}
+
+void we_engine_destroy(we_engine *engine) {
+    if (engine && engine->backend)
+        engine->backend->stop(engine);
+    free(engine);
+}
+
+void we_engine_observe(we_engine *engine, we_observer *callback, void *context) {
+    if (engine)
+        engine->watcher = (observer){callback, context};
+}
+
+we_status we_measure_ceilings(we_engine *engine, we_ceilings *ceilings, we_error *error) {
+    we_error failure;
+    bool ok = engine && ceilings ? engine->backend->measure(engine, ceilings, &failure)
+                                 : null_argument(&failure);
+    return conclude(ok, &failure, error);
+}
+
+static bool place(const we_data *data, const we_matrix *x, we_precision precision, void **memory,
+                  we_error *error) {
+    we_engine *engine = data->engine;
+    int64_t bytes = x->variables * data->stride * (int64_t)size_of(precision);
+    return engine->backend->allocate(engine, bytes, memory, error) &&
+           engine->backend->upload(engine, x, data->stride, precision, *memory, error);
+}
+
+static bool fill_data(we_data *data, const we_matrix *x, const double *target, we_error *error) {
+    const observer *watcher = &data->engine->watcher;
+    double start = enter_phase(watcher, WE_PHASE_UPLOAD);
+    we_matrix y = {target, x->rows, 1, WE_COLUMN_MAJOR, WE_FLOAT64};
+    void *placed_target = NULL;
+    bool ok = place(data, x, data->precision, &data->values, error) &&
+              (!target || place(data, &y, WE_FLOAT64, &placed_target, error));
+    data->target = placed_target;
+    leave_phase(watcher, WE_PHASE_UPLOAD, start);
+    return ok;
+}
+
+we_status we_data_create(we_engine *engine, const we_matrix *x, const double *target,
+                         we_precision precision, we_data **data, we_error *error) {
+    we_error failure;
+    if (data)
+        *data = NULL;
+    if (!(engine && data ? check_matrix(x, &failure) && check_precision(precision, &failure)
+                         : null_argument(&failure)))
+        return conclude(false, &failure, error);
+    we_data *made = malloc(sizeof *made);
+    /* An odd number of cache lines keeps the columns off the same cache sets. */
+    int64_t stride = round_up(x->rows + engine->backend->padding, 64) + 32;
+    if (made)
+        *made =
+            (we_data){engine, precision, x->rows, x->variables, stride, .columns = x->variables};
+    bool ok = (made || OUT_OF_MEMORY(&failure)) && fill_data(made, x, target, &failure);
+    if (ok)
+        *data = made;
+    else
+        we_data_destroy(made);
+    return conclude(ok, &failure, error);
+}
+
+bool reserve_columns(we_data *data, int64_t columns, we_error *error) {
+    if (columns <= data->columns)
+        return true;
+    we_engine *engine = data->engine;
+    int64_t column_bytes = data->stride * (int64_t)size_of(data->precision);
+    double start = enter_phase(&engine->watcher, WE_PHASE_UPLOAD);
+    void *values = NULL;
+    bool ok =
+        engine->backend->allocate(engine, columns * column_bytes, &values, error) &&
+        engine->backend->copy(engine, values, data->values, data->variables * column_bytes, error);
+    engine->backend->release(engine, ok ? data->values : values);
+    if (ok) {
+        data->values = values;
+        data->columns = columns;
+    }
+    leave_phase(&engine->watcher, WE_PHASE_UPLOAD, start);
+    return ok;
+}
+
+void we_data_destroy(we_data *data) {
+    if (!data)
+        return;
+    data->engine->backend->release(data->engine, data->values);
+    data->engine->backend->release(data->engine, data->target);
+    free(data);
+}

@@ -1,0 +1,14 @@
+#ifndef API_HANDLES_H
+#define API_HANDLES_H
+
+#include "backend/backend.h"
+
+/* The most memory that a batch's common subtrees may take. */
+#define MAX_COMMON_BYTES ((int64_t)512 << 20)
+
+enum { DEFAULT_PIECE_BYTES = 256 << 20 };
+
+/* Makes room for this many columns, keeping the variables. */
+bool reserve_columns(we_data *data, int64_t columns, we_error *error);
+
+#endif

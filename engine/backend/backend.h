@@ -1,0 +1,81 @@
+/* The handles, and the one interface behind which an evaluator stands. */
+#ifndef BACKEND_BACKEND_H
+#define BACKEND_BACKEND_H
+
+#include "base/matrix.h"
+#include "base/observer.h"
+#include "base/text.h"
+#include "program/programs.h"
+
+typedef struct backend backend;
+
+/* `state` belongs to the backend. Its release functions accept a half-made handle. */
+struct we_engine {
+    const backend *backend;
+    we_engine_options options; /* with the defaults filled in */
+    observer watcher;
+    void *state;
+};
+
+struct we_data {
+    we_engine *engine;
+    we_precision precision;
+    int64_t rows, variables;
+    int64_t stride;  /* rows in a column, padding included */
+    int64_t columns; /* the variables, and room for a batch's common subtrees */
+    void *values;    /* [columns][stride], where the engine computes */
+    double *target;  /* [stride] in the same place, or NULL */
+};
+
+struct we_batch {
+    we_engine *engine;
+    we_precision precision;
+    int64_t variables;
+    we_batch_options options;
+    int near_slots;
+    programs expressions;
+    programs common; /* one for each column after the variables */
+    void *state;
+};
+
+typedef struct {
+    const double *parameters;
+    we_output output;
+    void *result;
+} request;
+
+struct backend {
+    int64_t padding; /* rows that an evaluator may read past the last */
+
+    bool (*start)(we_engine *engine, we_error *error);
+    void (*stop)(we_engine *engine);
+
+    /* Memory where the engine computes, aligned to 64 bytes. */
+    bool (*allocate)(we_engine *engine, int64_t bytes, void **memory, we_error *error);
+    void (*release)(we_engine *engine, void *memory);
+    bool (*copy)(we_engine *engine, void *to, const void *from, int64_t bytes, we_error *error);
+    bool (*upload)(we_engine *engine, const we_matrix *x, int64_t stride, we_precision precision,
+                   void *to, we_error *error);
+
+    /* Before lowering: checks and completes the options, and sets `near_slots`. */
+    bool (*plan)(we_batch *batch, const we_data *data, int64_t expressions, we_error *error);
+    /* After it. */
+    bool (*prepare)(we_batch *batch, we_error *error);
+    void (*discard)(we_batch *batch);
+
+    /* Never called with no rows or no expressions. */
+    bool (*evaluate)(we_batch *batch, const we_data *data, const request *job, we_error *error);
+
+    bool (*measure)(we_engine *engine, we_ceilings *ceilings, we_error *error);
+};
+
+extern const backend cpu_backend;
+
+/* NULL in a build without CUDA. */
+const backend *gpu_backend(void);
+#define NO_CUDA_MESSAGE "this build of warpeval was made without the CUDA toolkit"
+
+/* Writes the module that the transpiler would compile for a batch of one expression. */
+bool show_ptx(const programs *one, we_precision precision, text *out, we_error *error);
+
+#endif

@@ -1,0 +1,40 @@
+/* Growable arrays, and the integer helpers that go with sizes. */
+#ifndef BASE_ARRAY_H
+#define BASE_ARRAY_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
+
+#define ARRAY_OF(type)                                                                             \
+    struct {                                                                                       \
+        type *items;                                                                               \
+        int64_t count, capacity;                                                                   \
+    }
+
+/* Makes room for `needed` items in all. If memory runs out it is false and changes nothing. */
+#define RESERVE(array, needed)                                                                     \
+    ((needed) <= (array).capacity ||                                                               \
+     grow_array(&(array).items, &(array).capacity, needed, sizeof *(array).items))
+
+bool grow_array(void *items_pointer, int64_t *capacity, int64_t needed, size_t item_size);
+
+static inline int64_t smaller(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+static inline int64_t larger(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
+static inline int64_t clamp(int64_t a, int64_t low, int64_t high) {
+    return smaller(larger(a, low), high);
+}
+static inline int64_t divide_up(int64_t a, int64_t b) {
+    return (a + b - 1) / b;
+}
+static inline int64_t round_up(int64_t a, int64_t b) {
+    return divide_up(a, b) * b;
+}
+
+#endif

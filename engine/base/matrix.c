@@ -1,0 +1,42 @@
+#include "base/matrix.h"
+
+#include "base/array.h"
+
+/* Keeps every size in bytes well inside 64 bits. */
+#define MAX_MATRIX_VALUES ((int64_t)1 << 48)
+
+bool check_precision(we_precision precision, we_error *error) {
+    return precision == WE_FLOAT64 || precision == WE_FLOAT32 ||
+           FAIL(error, WE_ERROR_ARGUMENT, "unknown precision %d", (int)precision);
+}
+
+bool check_matrix(const we_matrix *x, we_error *error) {
+    if (!x || x->rows < 0 || x->variables < 0 || (!x->values && x->rows > 0 && x->variables > 0))
+        return FAIL(error, WE_ERROR_ARGUMENT, "the matrix is NULL, or has a negative size");
+    if (x->layout != WE_ROW_MAJOR && x->layout != WE_COLUMN_MAJOR)
+        return FAIL(error, WE_ERROR_ARGUMENT, "unknown layout %d", (int)x->layout);
+    if (x->variables > WE_MAX_VARIABLES || x->rows > MAX_MATRIX_VALUES / larger(x->variables, 1))
+        return FAIL(error, WE_ERROR_LIMIT, "a matrix may have at most %d variables and 2^48 values",
+                    WE_MAX_VARIABLES);
+    return check_precision(x->type, error);
+}
+
+void pack_columns(const we_matrix *x, int64_t stride, int64_t first, int64_t count,
+                  we_precision precision, void *out, int threads) {
+    enum { RUN = 8192 };
+#pragma omp parallel for num_threads(threads) if (count > 8 * RUN)
+    for (int64_t start = 0; start < count; start += RUN) {
+        int64_t variable = (first + start) / stride, row = (first + start) % stride;
+        for (int64_t i = start; i < smaller(start + RUN, count); i++) {
+            double value = x->rows ? matrix_at(x, smaller(row, x->rows - 1), variable) : 1;
+            if (precision == WE_FLOAT32)
+                ((float *)out)[i] = (float)value;
+            else
+                ((double *)out)[i] = value;
+            if (++row == stride) {
+                row = 0;
+                variable++;
+            }
+        }
+    }
+}

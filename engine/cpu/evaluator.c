@@ -1,0 +1,164 @@
+/* The CPU evaluator. Threads share out (span of rows, group of expressions) pairs, and within one
+ * go a tile of rows at a time, so that X comes from the cache for all but the first expression.
+ * How rows are cut into spans does not depend on the threads, so neither does a loss. */
+#include "cpu/processor.h"
+
+#include <omp.h>
+#include <string.h>
+
+enum {
+    TILE_ROWS = 4096,
+    MAX_PARTIAL_SUMS = 1 << 18,
+    ITEMS_PER_THREAD = 16,
+    MIN_PARALLEL_WORK = 1 << 15 /* words times blocks of rows; less is faster on one thread */
+};
+
+typedef struct {
+    const programs *all;
+    const we_data *data;
+    const cpu_kernels *kernels;
+    char *result; /* NULL for a loss */
+    int64_t result_stride, rows;
+    int64_t span_rows, spans, group_size, groups;
+    double *partial_sums; /* [spans][expressions] */
+} sweep;
+
+static bool start(we_engine *engine, we_error *error) {
+    we_simd *simd = &engine->options.simd;
+    if (*simd == WE_SIMD_BEST)
+        *simd = best_simd();
+    return (*simd >= WE_SIMD_NONE && *simd <= best_simd()) ||
+           FAIL(error, WE_ERROR_ARGUMENT, "this processor lacks the vector instructions asked for");
+}
+
+static void stop(we_engine *engine) {
+    (void)engine;
+}
+
+static bool allocate(we_engine *engine, int64_t bytes, void **memory, we_error *error) {
+    (void)engine;
+    *memory = aligned_alloc(64, (size_t)round_up(larger(bytes, 1), 64));
+    return *memory || OUT_OF_MEMORY(error);
+}
+
+static void release(we_engine *engine, void *memory) {
+    (void)engine;
+    free(memory);
+}
+
+static bool copy(we_engine *engine, void *to, const void *from, int64_t bytes, we_error *error) {
+    (void)engine, (void)error;
+    memcpy(to, from, (size_t)bytes);
+    return true;
+}
+
+static bool upload(we_engine *engine, const we_matrix *x, int64_t stride, we_precision precision,
+                   void *to, we_error *error) {
+    (void)error;
+    pack_columns(x, stride, 0, stride * x->variables, precision, to, engine->options.threads);
+    return true;
+}
+
+static bool plan(we_batch *batch, const we_data *data, int64_t expressions, we_error *error) {
+    (void)data, (void)expressions, (void)error;
+    batch->near_slots = INT32_MAX;
+    return true;
+}
+
+static bool prepare(we_batch *batch, we_error *error) {
+    (void)batch, (void)error;
+    return true;
+}
+
+static void discard(we_batch *batch) {
+    (void)batch;
+}
+
+static void run_item(const sweep *job, int64_t item, void *slots) {
+    int64_t span = item / job->groups, first = item % job->groups * job->group_size;
+    int64_t end = smaller(first + job->group_size, job->all->count);
+    int64_t end_row = smaller((span + 1) * job->span_rows, job->rows);
+    cpu_task task = {.columns = job->data->values,
+                     .stride = job->data->stride,
+                     .slots = slots,
+                     .target = job->data->target};
+    for (int64_t row = span * job->span_rows; row < end_row; row += TILE_ROWS)
+        for (int64_t expression = first; expression < end; expression++) {
+            task.words = words_of(job->all, expression);
+            task.instructions = task.words + FIRST_INSTRUCTION(job->all->entries[expression]);
+            task.first_row = row;
+            task.end_row = smaller(row + TILE_ROWS, end_row);
+            task.result = job->result ? job->result + expression * job->result_stride : NULL;
+            double sum = job->kernels->evaluate(&task);
+            if (job->partial_sums)
+                job->partial_sums[span * job->all->count + expression] += sum;
+        }
+}
+
+static void divide_work(sweep *job, int threads) {
+    int64_t count = job->all->count, tiles = divide_up(job->rows, TILE_ROWS);
+    job->span_rows = TILE_ROWS * divide_up(tiles, larger(MAX_PARTIAL_SUMS / count, 1));
+    job->spans = divide_up(job->rows, job->span_rows);
+    job->group_size = divide_up(count, divide_up(ITEMS_PER_THREAD * threads, job->spans));
+    job->groups = divide_up(count, job->group_size);
+}
+
+/* Writes columns `result_stride` bytes apart, or if that is 0, losses. */
+static bool run_programs(const programs *all, const we_data *data, int64_t rows,
+                         const double *parameters, void *result, int64_t result_stride,
+                         we_error *error) {
+    const we_engine_options *options = &data->engine->options;
+    int64_t work = all->entries[all->count].start * divide_up(rows, 32);
+    int threads = work < MIN_PARALLEL_WORK ? 1 : options->threads;
+    sweep job = {all,
+                 data,
+                 kernels_for(options->simd, data->precision),
+                 result_stride ? result : NULL,
+                 result_stride,
+                 .rows = rows};
+    divide_work(&job, threads);
+    int64_t slot_bytes = (int64_t)larger(all->slots, 1) * MAX_SLOT_BYTES;
+    char *slots = aligned_alloc(64, (size_t)(threads * slot_bytes));
+    if (!result_stride)
+        job.partial_sums = calloc((size_t)(job.spans * all->count), sizeof(double));
+    bool ok = (slots && (result_stride || job.partial_sums)) || OUT_OF_MEMORY(error);
+    cpu_hoister *hoist = hoister_for(options->simd, data->precision);
+    if (ok) {
+#pragma omp parallel num_threads(threads)
+        {
+#pragma omp for
+            for (int64_t i = 0; i < all->count; i++)
+                hoist(words_of(all, i), &all->entries[i], parameters + all->entries[i].parameters);
+#pragma omp for schedule(dynamic) nowait
+            for (int64_t item = 0; item < job.spans * job.groups; item++)
+                run_item(&job, item, slots + omp_get_thread_num() * slot_bytes);
+        }
+    }
+    for (int64_t i = 0; ok && job.partial_sums && i < all->count; i++) {
+        double sum = 0;
+        for (int64_t span = 0; span < job.spans; span++)
+            sum += job.partial_sums[span * all->count + i];
+        ((double *)result)[i] = sum / (double)rows;
+    }
+    free(job.partial_sums);
+    free(slots);
+    return ok;
+}
+
+static bool evaluate(we_batch *batch, const we_data *data, const request *job, we_error *error) {
+    if (job->output == WE_OUTPUT_DEVICE)
+        return FAIL(error, WE_ERROR_ARGUMENT, "the CPU evaluator cannot write to device memory");
+    int64_t size = (int64_t)size_of(data->precision), column_bytes = data->stride * size;
+    char *common_columns = (char *)data->values + data->variables * column_bytes;
+    double began = enter_phase(&batch->engine->watcher, WE_PHASE_KERNEL);
+    bool ok = (batch->common.count == 0 ||
+               run_programs(&batch->common, data, data->stride, job->parameters, common_columns,
+                            column_bytes, error)) &&
+              run_programs(&batch->expressions, data, data->rows, job->parameters, job->result,
+                           job->output == WE_OUTPUT_LOSS ? 0 : data->rows * size, error);
+    leave_phase(&batch->engine->watcher, WE_PHASE_KERNEL, began);
+    return ok;
+}
+
+const backend cpu_backend = {MAX_BLOCK_ROWS, start, stop,    allocate, release,  copy,
+                             upload,         plan,  prepare, discard,  evaluate, measure_processor};

@@ -1,0 +1,195 @@
+/* Dialects, function aliases, constants and column names.
+ *
+ * In the default dialect a column's name wins over everything else. In the others, tools number
+ * the variables by position whatever the header says, so an indexed name wins.
+ */
+#include "language/names.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+static const we_dialect dialects[] = {
+    {"julia", 'x', 'p', 1, false}, {"operon", 'X', 'p', 1, false}, {"pysr", 'x', 'p', 0, false},
+    {"srtree", 'x', 't', 0, true}, {"esr", 'x', 'a', 0, false},
+};
+
+static const struct {
+    const char *name;
+    operation op;
+} aliases[] = {
+    {"abs2", OP_SQUARE}, {"sqr", OP_SQUARE}, {"Square", OP_SQUARE}, {"Cube", OP_CUBE},
+    {"Abs", OP_ABS},     {"Sqrt", OP_SQRT},  {"Cbrt", OP_CBRT},     {"pow", OP_POWER},
+    {"Recip", OP_INV},   {"ln", OP_LOG},     {"Log", OP_LOG},       {"Exp", OP_EXP},
+    {"Sin", OP_SIN},     {"Cos", OP_COS},    {"Tan", OP_TAN},       {"Tanh", OP_TANH},
+    {"Min", OP_MIN},     {"Max", OP_MAX},
+};
+
+static const struct {
+    const char *name;
+    double value;
+} constants[] = {{"pi", M_PI}, {"π", M_PI}, {"ℯ", M_E}, {"Inf", INFINITY}, {"NaN", NAN}};
+
+const we_dialect *we_dialect_at(int index) {
+    return index >= 0 && index < COUNT_OF(dialects) ? &dialects[index] : NULL;
+}
+
+static int compare_token(const token *name, const char *other) {
+    int order = strncmp(name->start, other, (size_t)name->length);
+    return order ? order : -(other[name->length] != 0);
+}
+
+static bool spells(const token *name, const char *other) {
+    return *name->start == *other && compare_token(name, other) == 0;
+}
+
+int find_function(const token *name) {
+    for (int op = 0; op < OPERATOR_COUNT; op++)
+        if (spells(name, operator_table[op].public.name))
+            return op;
+    for (int i = 0; i < COUNT_OF(aliases); i++)
+        if (spells(name, aliases[i].name))
+            return (int)aliases[i].op;
+    return NO_FUNCTION;
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(((const variable_name *)a)->name, ((const variable_name *)b)->name);
+}
+
+static int compare_with_name(const void *name, const void *entry) {
+    return compare_token(name, ((const variable_name *)entry)->name);
+}
+
+static bool sort_names(source *input, we_error *error) {
+    const char *const *given = input->expressions.variable_names;
+    if (!given || input->variables == 0)
+        return true;
+    variable_name *names = input->names = malloc((size_t)input->variables * sizeof *names);
+    if (!names)
+        return OUT_OF_MEMORY(error);
+    for (int32_t variable = 0; variable < input->variables; variable++)
+        if (given[variable])
+            names[input->name_count++] = (variable_name){given[variable], variable};
+    qsort(names, (size_t)input->name_count, sizeof *names, compare_names);
+    for (int64_t i = 1; i < input->name_count; i++)
+        if (compare_names(&names[i - 1], &names[i]) == 0)
+            names[i - 1].variable = names[i].variable = -1;
+    return true;
+}
+
+static bool check_counts(const we_expressions *expressions, int64_t variables, we_error *error) {
+    if (!expressions || expressions->count < 0 || variables < 0 ||
+        (expressions->count > 0 && !expressions->texts))
+        return FAIL(error, WE_ERROR_ARGUMENT, "the expressions are NULL, or a count is negative");
+    if (expressions->count > WE_MAX_EXPRESSIONS || variables > WE_MAX_VARIABLES)
+        return FAIL(error, WE_ERROR_LIMIT, "at most %d expressions and %d variables are allowed",
+                    WE_MAX_EXPRESSIONS, WE_MAX_VARIABLES);
+    return true;
+}
+
+bool open_source(source *input, const we_expressions *expressions, int64_t variables,
+                 we_error *error) {
+    *input = (source){.variables = variables};
+    if (!check_counts(expressions, variables, error))
+        return false;
+    input->expressions = *expressions;
+    const char *wanted = expressions->dialect ? expressions->dialect : dialects[0].name;
+    char known[128] = "";
+    for (int i = 0, used = 0; i < COUNT_OF(dialects); i++) {
+        if (strcmp(wanted, dialects[i].name) == 0) {
+            input->dialect = &dialects[i];
+            return sort_names(input, error);
+        }
+        used += snprintf(known + used, sizeof known - used, " %s", dialects[i].name);
+    }
+    return FAIL(error, WE_ERROR_ARGUMENT, "unknown dialect '%.80s'; there are:%s", wanted, known);
+}
+
+void close_source(source *input) {
+    free(input->names);
+    input->names = NULL;
+}
+
+/* The number in `x12` or `x[12]`, or NO_SUBSCRIPT if the name has neither form. */
+static int64_t index_in(const token *name, int64_t subscript) {
+    if (name->length == 1)
+        return subscript;
+    if (subscript != NO_SUBSCRIPT || (name->start[1] == '0' && name->length > 2))
+        return NO_SUBSCRIPT;
+    int64_t index = 0;
+    for (int i = 1; i < name->length; i++) {
+        if (!is_digit(name->start[i]))
+            return NO_SUBSCRIPT;
+        index = smaller(10 * index + (name->start[i] - '0'), INT32_MAX);
+    }
+    return index;
+}
+
+static bool indexes(const we_dialect *dialect, const token *name, int64_t index) {
+    return index >= dialect->first_index &&
+           (*name->start == dialect->variable || *name->start == dialect->parameter);
+}
+
+static bool fail_unknown(const source *input, const lexer *scanner, const token *name,
+                         int64_t index) {
+    char hint[160] = "";
+    int used = 0;
+    for (int i = 0; i < COUNT_OF(dialects); i++)
+        if (indexes(&dialects[i], name, index))
+            used += snprintf(hint + used, sizeof hint - used, "%s%s",
+                             used ? ", " : "; dialects that have it: ", dialects[i].name);
+    if (find_function(name) != NO_FUNCTION)
+        return FAIL_AT(scanner, name->start, WE_ERROR_SYNTAX, "'%.*s' needs arguments",
+                       shown_length(name), name->start);
+    const we_dialect *dialect = input->dialect;
+    return FAIL_AT(scanner, name->start, WE_ERROR_SYNTAX,
+                   "unknown name '%.*s': in the %s dialect variables start at %c%d and parameters "
+                   "at %c%d%s",
+                   shown_length(name), name->start, dialect->name, dialect->variable,
+                   dialect->first_index, dialect->parameter, dialect->first_index, hint);
+}
+
+static bool resolve_indexed(const source *input, const lexer *scanner, const token *name,
+                            int64_t index, node *leaf) {
+    bool variable = *name->start == input->dialect->variable;
+    *leaf = (node){.op = variable ? OP_VARIABLE : OP_PARAMETER,
+                   .index = (int32_t)(index - input->dialect->first_index)};
+    if (variable && leaf->index >= input->variables)
+        return FAIL_AT(scanner, name->start, WE_ERROR_MISSING_INPUT,
+                       "there is no %c%" PRId64 ": the data has %" PRId64 " variable%s",
+                       *name->start, index, input->variables, input->variables == 1 ? "" : "s");
+    return true;
+}
+
+bool resolve_name(const source *input, const lexer *scanner, const token *name, int64_t subscript,
+                  node *leaf) {
+    int64_t index = index_in(name, subscript);
+    bool indexed = indexes(input->dialect, name, index);
+    bool plain = subscript == NO_SUBSCRIPT;
+    if (plain && input->name_count > 0 && (!indexed || input->dialect == dialects)) {
+        const variable_name *column = bsearch(name, input->names, (size_t)input->name_count,
+                                              sizeof *column, compare_with_name);
+        if (column) {
+            *leaf = (node){.op = OP_VARIABLE, .index = column->variable};
+            return column->variable >= 0 ||
+                   FAIL_AT(scanner, name->start, WE_ERROR_MISSING_INPUT,
+                           "several variables are named '%.*s'", shown_length(name), name->start);
+        }
+    }
+    if (indexed)
+        return resolve_indexed(input, scanner, name, index, leaf);
+    for (int i = 0; plain && i < COUNT_OF(constants); i++)
+        if (spells(name, constants[i].name)) {
+            *leaf = (node){.op = OP_LITERAL, .value = constants[i].value};
+            return true;
+        }
+    if (plain && spells(name, "x")) {
+        *leaf = (node){.op = OP_VARIABLE};
+        return input->variables == 1 ||
+               FAIL_AT(scanner, name->start, WE_ERROR_MISSING_INPUT,
+                       "'x' needs data of one variable, and this has %" PRId64, input->variables);
+    }
+    return fail_unknown(input, scanner, name, index);
+}

@@ -1,0 +1,45 @@
+/* Runs a program's steps, through the same functions that the rows go through. Needs ROWS = 1. */
+#ifndef MACHINE_HOIST_H
+#define MACHINE_HOIST_H
+
+#include "maths/rows.h"
+#include "program/code.h"
+
+#define CONSTANT_IN(word) (word).BY_PRECISION(float64, float32)
+
+#define HOISTED_1(op)                                                                              \
+    case OP_##op: return rows_##op(a); #define HOISTED_2(op)                                       \
+    case OP_##op:                                                                                  \
+        return rows_##op(a, b);
+#define HOISTED(op, name, arity, ...) HOISTED_##arity(op)
+
+INLINE rows apply_step(operation op, rows a, rows b) {
+    switch (op) {
+        EXACT_OPERATORS(HOISTED)
+        CORE_OPERATORS(HOISTED)
+        UNARY_LIBRARY_OPERATORS(HOISTED)
+        BINARY_LIBRARY_OPERATORS(HOISTED)
+    default: return a;
+    }
+}
+
+INLINE void run_steps(word *words, entry program, const double *parameters) {
+    for (word *out = words + program.literals; out < words + FIRST_STEP(program); out++) {
+        step next = out[program.steps].hoisted;
+        if (next.op == OP_PARAMETER) {
+            CONSTANT_IN(*out) = (scalar)parameters[next.a];
+            continue;
+        }
+        rows a = on_every_row(CONSTANT_IN(words[next.a]));
+        rows b = on_every_row(CONSTANT_IN(words[next.b]));
+        if (next.op == OP_LOG2_HIGH) {
+            rows_of_two_words log2 = log2_rows(a);
+            CONSTANT_IN(*out) = log2.high.row[0];
+            CONSTANT_IN(*++out) = log2.low.row[0]; /* the next step, which is LOG2_LOW */
+        } else {
+            CONSTANT_IN(*out) = apply_step((operation)next.op, a, b).row[0];
+        }
+    }
+}
+
+#endif

@@ -1,0 +1,69 @@
+/* A lowered expression, as the host writes it and every evaluator reads it.
+ *
+ * It is a run of 8-byte words:
+ *
+ *     | literals | results of the steps | steps | instructions ... END |
+ *      \_______ constants _____________/
+ *
+ * The steps compute what does not depend on the row, once an evaluation, from the parameters.
+ * The instructions are postfix code for a machine with one accumulator:
+ *
+ *     LOAD                                   accumulator = operand
+ *     STORE                                  slot = accumulator
+ *     a unary operator                       accumulator = op(accumulator)
+ *     a binary operator                      accumulator = accumulator op operand
+ *     SUBTRACT_FROM, DIVIDE_INTO, POWER_OF   accumulator = operand op accumulator
+ *     RAISE                                  accumulator = base ^ accumulator
+ *
+ * RAISE takes the base as its two-word logarithm, which LOG2_HIGH and LOG2_LOW left in two
+ * neighbouring constants or columns. That is half the work of a power, with the same bits.
+ */
+#ifndef PROGRAM_CODE_H
+#define PROGRAM_CODE_H
+
+#include "language/operators.h"
+
+#include <stdint.h>
+
+typedef enum {
+    FROM_CONSTANT, /* also what an instruction without an operand says */
+    FROM_COLUMN,   /* a variable, or after those a subtree common to the batch */
+    FROM_SCALED,   /* constant `scale` times a column */
+    FROM_SLOT,
+    FROM_FAR_SLOT, /* one that the GPU has no shared memory left for */
+    SOURCE_COUNT
+} operand_source;
+
+#define OPCODE(op, source) ((op)*SOURCE_COUNT + (source))
+
+typedef struct {
+    uint8_t opcode;
+    uint8_t push; /* LOAD only: first store the accumulator in slot `push` - 1 */
+    uint16_t scale;
+    uint32_t index; /* of the constant, column or slot */
+} instruction;
+
+/* op(constant a, constant b), or for OP_PARAMETER parameter a. */
+typedef struct {
+    uint32_t op : 8, a : 24;
+    uint32_t b;
+} step;
+
+typedef union {
+    uint64_t bits;
+    instruction code;
+    step hoisted;
+    double float64;
+    float float32;
+} word;
+
+typedef struct {
+    int64_t start;      /* among the batch's words */
+    int64_t parameters; /* where its vector starts among the batch's parameters */
+    int32_t literals, steps;
+} entry;
+
+#define FIRST_STEP(program) ((program).literals + (program).steps)
+#define FIRST_INSTRUCTION(program) ((program).literals + 2 * (program).steps)
+
+#endif

@@ -1,0 +1,52 @@
+/* Tree to code, in two passes: graph.c builds values in SSA form, and schedule.c orders them,
+ * gives them slots and encodes them. */
+#ifndef PROGRAM_LOWER_H
+#define PROGRAM_LOWER_H
+
+#include "program/code.h"
+#include "program/common.h"
+
+typedef struct {
+    we_precision precision;
+    bool simplify; /* hoist what does not depend on the row, and share repeated subtrees */
+    bool fuse;     /* use scaled operands and pushes */
+    int near_slots;
+    int64_t variables;
+    const common_subtrees *common; /* or NULL */
+} lowering_options;
+
+typedef enum { VALUE_CONSTANT, VALUE_COLUMN, VALUE_SCALED, VALUE_COMPUTED } value_kind;
+
+enum { NO_VALUE = -1 };
+
+typedef struct {
+    uint8_t op;
+    uint8_t kind;
+    int32_t a, b;  /* operands; for a variable or a parameter, `a` is its index */
+    int32_t need;  /* Sethi-Ullman number: how many results computing it holds at once */
+    int32_t uses;  /* by live values, and while encoding, by those yet to come */
+    int32_t place; /* its constant or its slot */
+    double literal;
+} value;
+
+typedef ARRAY_OF(word) word_array;
+
+/* One thread's working memory, reused from expression to expression. */
+typedef struct {
+    lowering_options options;
+    ARRAY_OF(value) values; /* operands before their users */
+    ARRAY_OF(int32_t) table, stack, order;
+    int32_t table_mask;
+    bool scales;
+} lowerer;
+
+/* Returns the root value, or NO_VALUE if memory ran out. */
+int32_t build_graph(lowerer *work, const node *nodes, int64_t count);
+
+/* Appends the program to `out` and fills all of `program` but its parameters. `*slots` is raised
+ * to the number that it needs. False if memory ran out. */
+bool schedule(lowerer *work, int32_t root, word_array *out, entry *program, int *slots);
+
+void free_lowerer(lowerer *work);
+
+#endif

@@ -1,0 +1,88 @@
+#include "program/print.h"
+
+#include <math.h>
+#include <stdio.h>
+
+const char *name_of(operation op) {
+    static const char *const names[OPERATION_COUNT] = {[OP_SUBTRACT_FROM] = "reversed -",
+                                                       [OP_DIVIDE_INTO] = "reversed /",
+                                                       [OP_POWER_OF] = "reversed ^",
+                                                       [OP_LOG2_HIGH] = "log2_high",
+                                                       [OP_LOG2_LOW] = "log2_low",
+                                                       [OP_RAISE] = "raise",
+                                                       [OP_LOAD] = "load",
+                                                       [OP_STORE] = "store",
+                                                       [OP_END] = "end"};
+    return op < OP_LITERAL ? operator_table[op].public.name : names[op];
+}
+
+/* With the fewest digits that read back. */
+static void print_number(text *out, double number, we_precision precision) {
+    if (!isfinite(number)) {
+        emit(out, "%s", isnan(number) ? "NaN" : number < 0 ? "-Inf" : "Inf");
+        return;
+    }
+    char digits[32];
+    for (int count = 6; count <= 17; count++) {
+        snprintf(digits, sizeof digits, "%.*g", count, number);
+        if (round_to(precision, strtod(digits, NULL)) == number)
+            break;
+    }
+    emit(out, "%s", digits);
+}
+
+void print_postfix(text *out, const tree *expression) {
+    for (int64_t i = 0; i < expression->nodes.count; i++) {
+        const node *each = &expression->nodes.items[i];
+        if (each->op == OP_LITERAL)
+            print_number(out, each->value, WE_FLOAT64);
+        else if (arity_of(each->op) == 0)
+            emit(out, "%c%d", each->op == OP_VARIABLE ? 'x' : 'p', each->index + 1);
+        else
+            emit(out, "%s", name_of(each->op));
+        emit(out, "%c", i + 1 < expression->nodes.count ? ' ' : '\n');
+    }
+}
+
+static void print_step(text *out, step hoisted) {
+    if (hoisted.op == OP_PARAMETER)
+        emit(out, "p%d", hoisted.a + 1);
+    else if (arity_of(hoisted.op) == 1)
+        emit(out, "%s c%d", name_of(hoisted.op), hoisted.a);
+    else
+        emit(out, "%s c%d c%u", name_of(hoisted.op), hoisted.a, hoisted.b);
+}
+
+static void print_instruction(text *out, instruction code) {
+    operation op = code.opcode / SOURCE_COUNT;
+    operand_source from = code.opcode % SOURCE_COUNT;
+    emit(out, "    ");
+    if (code.push)
+        emit(out, "store s%d, ", code.push - 1);
+    emit(out, "%s", name_of(op));
+    if (from == FROM_SCALED)
+        emit(out, " c%d*x%u", code.scale, code.index + 1);
+    else if (from == FROM_COLUMN)
+        emit(out, " x%u", code.index + 1);
+    else if (takes_operand(op))
+        emit(out, " %c%u", from == FROM_CONSTANT ? 'c' : 's', code.index);
+    emit(out, "\n");
+}
+
+void print_program(text *out, const word *words, const entry *program, we_precision precision) {
+    if (FIRST_STEP(*program) > 0)
+        emit(out, "once an evaluation:\n");
+    for (int32_t i = 0; i < FIRST_STEP(*program); i++) {
+        emit(out, "    c%d = ", i);
+        if (i < program->literals)
+            print_number(out, precision == WE_FLOAT32 ? words[i].float32 : words[i].float64,
+                         precision);
+        else
+            print_step(out, words[i + program->steps].hoisted);
+        emit(out, "\n");
+    }
+    emit(out, "on every row:\n");
+    for (const word *at = words + FIRST_INSTRUCTION(*program);
+         at->code.opcode != OPCODE(OP_END, FROM_CONSTANT); at++)
+        print_instruction(out, at->code);
+}

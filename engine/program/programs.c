@@ -1,0 +1,160 @@
+/* Each thread takes a part of the batch and lowers every tree as soon as it is parsed, so trees
+ * never leave the cache. */
+#include "program/programs.h"
+
+#include <math.h>
+
+enum { MIN_PART = 128, PARTS_PER_THREAD = 4, TIMED_EVERY = 16 };
+
+typedef struct {
+    const source *input;
+    bool skip_invalid;
+    programs *out;
+    lowerer work;
+    tree expression;
+    int slots;
+    double parse_seconds, lower_seconds; /* of a sample: the clock costs as much as a few nodes */
+    we_error error;
+} worker;
+
+static bool allocate_programs(programs *out, int64_t count, int threads, we_error *error) {
+    *out = (programs){.count = count};
+    out->part_size = larger(MIN_PART, divide_up(count, PARTS_PER_THREAD * threads));
+    out->entries = calloc((size_t)count + 1, sizeof *out->entries);
+    out->nodes = calloc((size_t)count + 1, sizeof *out->nodes);
+    out->statuses = calloc((size_t)count + 1, sizeof *out->statuses);
+    out->parts = calloc((size_t)(count / out->part_size) + 1, sizeof *out->parts);
+    if (!out->entries || !out->nodes || !out->statuses || !out->parts)
+        return OUT_OF_MEMORY(error);
+    out->part_count = divide_up(count, out->part_size);
+    return true;
+}
+
+static bool lower_nodes(worker *self, const node *nodes, int64_t count, word_array *words,
+                        int64_t index) {
+    int32_t root = build_graph(&self->work, nodes, count);
+    return (root != NO_VALUE &&
+            schedule(&self->work, root, words, &self->out->entries[index], &self->slots)) ||
+           OUT_OF_MEMORY(&self->error);
+}
+
+/* Leaves the length of the parameter vector in the entry, for join_parts to sum. */
+static bool lower_expression(worker *self, word_array *words, int64_t index) {
+    programs *out = self->out;
+    const tree *parsed = &self->expression;
+    bool timed = index % TIMED_EVERY == 0;
+    double start = timed ? seconds_now() : 0;
+    bool valid = parse_expression(self->input, index, &self->expression, &self->error);
+    if (!valid && !(self->skip_invalid && is_invalid(self->error.status)))
+        return false;
+    double middle = timed ? seconds_now() : 0;
+
+    const int64_t *counts = self->input->expressions.parameter_counts;
+    if (counts && (counts[index] < 0 || counts[index] > INT32_MAX))
+        return FAIL(&self->error, WE_ERROR_ARGUMENT, "a parameter count is out of range");
+    out->entries[index].parameters = counts ? counts[index] : valid ? parsed->parameters : 0;
+    out->statuses[index] = valid ? WE_OK : self->error.status;
+    out->nodes[index] = valid ? (int32_t)parsed->nodes.count : 0;
+    bool lowered =
+        valid ? lower_nodes(self, parsed->nodes.items, parsed->nodes.count, words, index)
+              : lower_nodes(self, &(node){.op = OP_LITERAL, .value = NAN}, 1, words, index);
+    if (timed) {
+        self->parse_seconds += middle - start;
+        self->lower_seconds += seconds_now() - middle;
+    }
+    return lowered;
+}
+
+static bool lower_part(worker *self, int64_t part) {
+    programs *out = self->out;
+    word_array words = {0}; /* local, as neighbouring parts share a cache line */
+    bool ok = true;
+    int64_t first = part * out->part_size, end = smaller(first + out->part_size, out->count);
+    for (int64_t index = first; ok && index < end; index++)
+        ok = lower_expression(self, &words, index);
+    out->parts[part].words = words;
+    return ok;
+}
+
+static void join_parts(programs *out) {
+    int64_t words = 0, parameters = 0;
+    for (int64_t part = 0, index = 0; part < out->part_count; part++) {
+        out->parts[part].start = words;
+        for (; index < smaller((part + 1) * out->part_size, out->count); index++) {
+            entry *program = &out->entries[index];
+            int64_t length = program->parameters;
+            program->start += words;
+            program->parameters = parameters;
+            parameters += length;
+        }
+        words += out->parts[part].words.count;
+    }
+    out->entries[out->count] = (entry){.start = words, .parameters = parameters};
+}
+
+bool lower_batch(const source *input, const lowering_options *options, bool skip_invalid,
+                 int threads, const observer *watcher, programs *out, we_error *error) {
+    if (!allocate_programs(out, input->expressions.count, threads, error))
+        return false;
+    double start = enter_phase(watcher, WE_PHASE_PARSE), parsing = 0, lowering = 0;
+    int64_t failed_part = out->part_count;
+    int slots = 0;
+#pragma omp parallel num_threads(threads) if (out->part_count > 1) reduction(+ : parsing, lowering) reduction(max : slots)
+    {
+        worker self = {
+            .input = input, .skip_invalid = skip_invalid, .out = out, .work.options = *options};
+#pragma omp for schedule(dynamic) nowait
+        for (int64_t part = 0; part < out->part_count; part++)
+            if (!lower_part(&self, part)) {
+#pragma omp critical(warpeval_first_error)
+                if (part < failed_part) {
+                    failed_part = part;
+                    *error = self.error;
+                }
+            }
+        parsing += self.parse_seconds;
+        lowering += self.lower_seconds;
+        slots = self.slots;
+        free(self.expression.nodes.items);
+        free_lowerer(&self.work);
+    }
+    out->slots = slots;
+    join_parts(out);
+    leave_phase_pair(watcher, WE_PHASE_PARSE, start, parsing, lowering);
+    return failed_part == out->part_count;
+}
+
+bool lower_common(const lowering_options *options, programs *out, we_error *error) {
+    const common_subtrees *common = options->common;
+    if (!allocate_programs(out, common->columns, 1, error))
+        return false;
+    worker self = {.out = out, .work.options = *options};
+    self.work.options.common = NULL;
+    self.work.options.fuse = true;
+    bool ok = true;
+    for (int i = 0, column = 0; i < common->count; i++) {
+        const subtree *each = &common->subtrees[i];
+        node nodes[MAX_COMMON_NODES + 1];
+        for (int j = 0; j < each->count; j++)
+            nodes[j] = each->nodes[j];
+        for (int half = 0; ok && half <= each->is_base; half++) {
+            nodes[each->count] = (node){.op = OP_LOG2_HIGH + half, .index = MAX_COMMON_NODES + 1};
+            ok = lower_nodes(&self, nodes, each->count + each->is_base, &out->parts[0].words,
+                             column++);
+        }
+    }
+    out->slots = self.slots;
+    join_parts(out);
+    free_lowerer(&self.work);
+    return ok || OUT_OF_MEMORY(error);
+}
+
+void free_programs(programs *all) {
+    for (int64_t part = 0; part < all->part_count; part++)
+        free(all->parts[part].words.items);
+    free(all->parts);
+    free(all->entries);
+    free(all->nodes);
+    free(all->statuses);
+    *all = (programs){0};
+}

@@ -1,0 +1,39 @@
+/* A batch's programs, parsed and lowered on all threads. */
+#ifndef PROGRAM_PROGRAMS_H
+#define PROGRAM_PROGRAMS_H
+
+#include "base/observer.h"
+#include "program/lower.h"
+
+/* The words stay where the threads wrote them: joining the parts would cost a pass over fresh
+ * memory. Entries count words as if the parts were joined, which on the GPU they are. */
+typedef struct {
+    word_array words;
+    int64_t start;
+} program_part;
+
+typedef struct {
+    int64_t count;
+    entry *entries;    /* [count + 1]; the last holds the totals of words and parameters */
+    int32_t *nodes;    /* [count], as written */
+    uint8_t *statuses; /* [count] */
+    program_part *parts;
+    int64_t part_count, part_size;
+    int slots;
+} programs;
+
+/* Both leave `out` for free_programs, whether or not they succeed. */
+bool lower_batch(const source *input, const lowering_options *options, bool skip_invalid,
+                 int threads, const observer *watcher, programs *out, we_error *error);
+
+/* One program for each column of options->common. */
+bool lower_common(const lowering_options *options, programs *out, we_error *error);
+
+void free_programs(programs *all);
+
+static inline word *words_of(const programs *all, int64_t expression) {
+    const program_part *part = &all->parts[expression / all->part_size];
+    return part->words.items + (all->entries[expression].start - part->start);
+}
+
+#endif
