@@ -1,7 +1,6 @@
 #include "store/columns.h"
 
 #include "store/tables.h"
-#include "support/names.h"
 
 /* A table's records in the order of its rows, each with the row of its parent. */
 typedef struct {
@@ -177,12 +176,7 @@ static bool fill_field(const field_info *field, const stored_column *column, con
         if (!*value)
             continue;
         g_autofree char *text = g_strndup(value, column->width);
-        int choice;
-        if (field->type == FIELD_TEXT)
-            FIELD_AT(const char *, field, record) = g_intern_string(text);
-        else if (parse_name(field->choices, field->name, text, &choice, error))
-            FIELD_AT(int64_t, field, record) = choice;
-        else
+        if (!field_parse(field, record, text, error))
             return false;
     }
     return true;

@@ -12,8 +12,7 @@
 #define STORE_RESULTS_H
 
 #include "statistics/estimate.h"
-#include "suite/axes.h"
-#include "suite/sampling.h"
+#include "suite/workload.h"
 
 #include <warpeval.h>
 
@@ -143,16 +142,6 @@ typedef struct {
 typedef struct {
     const char *name; /* of a sweep that holds the cell */
 } sweep_record;
-
-typedef struct {
-    const char *hash; /* of the expressions, parameters and data */
-    int64_t nodes;    /* as written, summed over the expressions, like `work` and `parameters` */
-    double work;      /* estimated floating-point instructions a row */
-    int64_t parameters, variables;
-    /* How many the files hold; they are cut or cycled to the cell's. ABSENT if generated. */
-    int64_t source_expressions, source_rows;
-    int64_t expression_seed, data_seed; /* ABSENT unless generated */
-} workload_record;
 
 typedef struct {
     cell_axes axes;     /* as asked: these name the cell */

@@ -11,15 +11,11 @@ const char *const sample_kind_names[] = {
 static const char *const stop_names[] = {
     [STOP_TIGHT] = "tight", [STOP_TIME] = "time", [STOP_SAMPLES] = "samples", NULL};
 
-/* Each takes the struct from the macro RECORD, and names the column after the member. */
-#define INTEGER(member, unit)                                                                      \
-    { #member, FIELD_INTEGER, offsetof(RECORD, member), unit, NULL }
-#define REAL(member, unit)                                                                         \
-    { #member, FIELD_REAL, offsetof(RECORD, member), unit, NULL }
-#define TEXT(member)                                                                               \
-    { #member, FIELD_TEXT, offsetof(RECORD, member), NULL, NULL }
-#define CHOICE(member, names)                                                                      \
-    { #member, FIELD_CHOICE, offsetof(RECORD, member), NULL, names }
+/* Each takes its struct from the macro RECORD. */
+#define INTEGER(member, unit) INTEGER_FIELD(RECORD, member, unit)
+#define REAL(member, unit) REAL_FIELD(RECORD, member, unit)
+#define TEXT(member) TEXT_FIELD(RECORD, member)
+#define CHOICE(member, names) CHOICE_FIELD(RECORD, member, names)
 
 #define RECORD run_record
 static const field_info run_fields[] = {

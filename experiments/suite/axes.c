@@ -5,31 +5,28 @@
 
 #include <warpeval.h>
 
-#define AXIS(member, type, choices)                                                                \
-    { #member, type, offsetof(cell_axes, member), NULL, choices }
-
 const field_info axis_fields[AXIS_COUNT] = {
-    [AXIS_SET] = AXIS(set, FIELD_TEXT, NULL),
-    [AXIS_EXPRESSIONS] = AXIS(expressions, FIELD_INTEGER, NULL),
-    [AXIS_SIZE] = AXIS(size, FIELD_INTEGER, NULL),
-    [AXIS_MIX] = AXIS(mix, FIELD_TEXT, NULL),
-    [AXIS_ROWS] = AXIS(rows, FIELD_INTEGER, NULL),
-    [AXIS_EVALUATOR] = AXIS(evaluator, FIELD_CHOICE, evaluator_names),
-    [AXIS_PRECISION] = AXIS(precision, FIELD_CHOICE, precision_names),
-    [AXIS_OUTPUT] = AXIS(output, FIELD_CHOICE, output_names),
-    [AXIS_STEPS] = AXIS(steps, FIELD_INTEGER, NULL),
-    [AXIS_THREADS] = AXIS(threads, FIELD_INTEGER, NULL),
-    [AXIS_SIMD] = AXIS(simd, FIELD_CHOICE, simd_names),
-    [AXIS_OPTIMISE] = AXIS(optimise, FIELD_CHOICE, optimise_names),
-    [AXIS_ROWS_PER_THREAD] = AXIS(rows_per_thread, FIELD_INTEGER, NULL),
-    [AXIS_BLOCK_SIZE] = AXIS(block_size, FIELD_INTEGER, NULL),
-    [AXIS_LAUNCH] = AXIS(launch, FIELD_CHOICE, launch_names),
-    [AXIS_MAPPING] = AXIS(mapping, FIELD_CHOICE, mapping_names),
-    [AXIS_EXPRESSIONS_PER_MODULE] = AXIS(expressions_per_module, FIELD_INTEGER, NULL),
-    [AXIS_JIT] = AXIS(jit, FIELD_CHOICE, jit_names),
-    [AXIS_JIT_THREADS] = AXIS(jit_threads, FIELD_INTEGER, NULL),
-    [AXIS_JIT_CACHE] = AXIS(jit_cache, FIELD_CHOICE, flag_names),
-    [AXIS_FLUSH_L2] = AXIS(flush_l2, FIELD_CHOICE, flag_names),
+    [AXIS_SET] = TEXT_FIELD(cell_axes, set),
+    [AXIS_EXPRESSIONS] = INTEGER_FIELD(cell_axes, expressions, NULL),
+    [AXIS_SIZE] = INTEGER_FIELD(cell_axes, size, NULL),
+    [AXIS_MIX] = TEXT_FIELD(cell_axes, mix),
+    [AXIS_ROWS] = INTEGER_FIELD(cell_axes, rows, NULL),
+    [AXIS_EVALUATOR] = CHOICE_FIELD(cell_axes, evaluator, evaluator_names),
+    [AXIS_PRECISION] = CHOICE_FIELD(cell_axes, precision, precision_names),
+    [AXIS_OUTPUT] = CHOICE_FIELD(cell_axes, output, output_names),
+    [AXIS_STEPS] = INTEGER_FIELD(cell_axes, steps, NULL),
+    [AXIS_THREADS] = INTEGER_FIELD(cell_axes, threads, NULL),
+    [AXIS_SIMD] = CHOICE_FIELD(cell_axes, simd, simd_names),
+    [AXIS_OPTIMISE] = CHOICE_FIELD(cell_axes, optimise, optimise_names),
+    [AXIS_ROWS_PER_THREAD] = INTEGER_FIELD(cell_axes, rows_per_thread, NULL),
+    [AXIS_BLOCK_SIZE] = INTEGER_FIELD(cell_axes, block_size, NULL),
+    [AXIS_LAUNCH] = CHOICE_FIELD(cell_axes, launch, launch_names),
+    [AXIS_MAPPING] = CHOICE_FIELD(cell_axes, mapping, mapping_names),
+    [AXIS_EXPRESSIONS_PER_MODULE] = INTEGER_FIELD(cell_axes, expressions_per_module, NULL),
+    [AXIS_JIT] = CHOICE_FIELD(cell_axes, jit, jit_names),
+    [AXIS_JIT_THREADS] = INTEGER_FIELD(cell_axes, jit_threads, NULL),
+    [AXIS_JIT_CACHE] = CHOICE_FIELD(cell_axes, jit_cache, flag_names),
+    [AXIS_FLUSH_L2] = CHOICE_FIELD(cell_axes, flush_l2, flag_names),
 };
 
 /* Rows and expressions are capped so that the bytes of a result fit 63 bits. */
@@ -107,14 +104,14 @@ void axes_drop_unused(cell_axes *axes) {
         axes->expressions_per_module = axes->jit = axes->jit_threads = axes->jit_cache = ABSENT;
 }
 
-static bool parse_axis_count(axis_id axis, const char *text, int64_t *count, GError **error) {
+bool parse_axis_count(axis_id axis, const char *key, const char *text, int64_t *count, GError **error) {
     if (axis != AXIS_STEPS && g_ascii_strcasecmp(text, "auto") == 0) {
         *count = AUTOMATIC;
         return true;
     }
     if (!parse_count(text, count) || *count < 1 || *count > largest_counts[axis])
         return FAIL(error, "%s must be a whole number from 1 to %" G_GINT64_FORMAT ", not '%s'",
-                    axis_fields[axis].name, largest_counts[axis], text);
+                    key, largest_counts[axis], text);
     if (axis == AXIS_BLOCK_SIZE && *count % 32 != 0)
         return FAIL(error, "block_size must be a multiple of 32, not %s", text);
     return true;
@@ -122,15 +119,7 @@ static bool parse_axis_count(axis_id axis, const char *text, int64_t *count, GEr
 
 bool axis_parse(cell_axes *axes, axis_id axis, const char *text, GError **error) {
     const field_info *field = &axis_fields[axis];
-    if (field->type == FIELD_TEXT) {
-        FIELD_AT(const char *, field, axes) = g_intern_string(text);
-        return true;
-    }
     if (field->type == FIELD_INTEGER)
-        return parse_axis_count(axis, text, &FIELD_AT(int64_t, field, axes), error);
-    int choice;
-    if (!parse_name(field->choices, field->name, text, &choice, error))
-        return false;
-    FIELD_AT(int64_t, field, axes) = choice;
-    return true;
+        return parse_axis_count(axis, field->name, text, &FIELD_AT(int64_t, field, axes), error);
+    return field_parse(field, axes, text, error);
 }

@@ -1,5 +1,6 @@
 #include "suite/field.h"
 
+#include "support/names.h"
 #include "support/numbers.h"
 
 #include <math.h>
@@ -26,6 +27,23 @@ bool field_is_absent(const field_info *field, const void *record) {
 void field_copy(const field_info *field, void *to, const void *from) {
     size_t size = field->type == FIELD_TEXT ? sizeof(const char *) : sizeof(int64_t);
     memcpy(&FIELD_AT(char, field, to), &FIELD_AT(char, field, from), size);
+}
+
+bool field_parse(const field_info *field, void *record, const char *text, GError **error) {
+    if (field->type == FIELD_INTEGER)
+        return parse_count(text, &FIELD_AT(int64_t, field, record)) ||
+               FAIL(error, "%s must be a whole number, 0 or more, not '%s'", field->name, text);
+    if (field->type == FIELD_REAL)
+        return (parse_double(text, &FIELD_AT(double, field, record)) && isfinite(FIELD_AT(double, field, record))) ||
+               FAIL(error, "%s must be a number, not '%s'", field->name, text);
+    int choice;
+    if (field->type == FIELD_TEXT)
+        FIELD_AT(const char *, field, record) = g_intern_string(text);
+    else if (parse_name(field->choices, field->name, text, &choice, error))
+        FIELD_AT(int64_t, field, record) = choice;
+    else
+        return false;
+    return true;
 }
 
 const char *field_name_or_text(const field_info *field, const void *record) {

@@ -27,6 +27,13 @@ typedef struct {
     const char *const *choices; /* ends with NULL */
 } field_info;
 
+/* A field_info for a member of a struct, named after the member. */
+#define FIELD_INFO(record, member, type, unit, choices) {#member, type, offsetof(record, member), unit, choices}
+#define INTEGER_FIELD(record, member, unit) FIELD_INFO(record, member, FIELD_INTEGER, unit, NULL)
+#define REAL_FIELD(record, member, unit) FIELD_INFO(record, member, FIELD_REAL, unit, NULL)
+#define TEXT_FIELD(record, member) FIELD_INFO(record, member, FIELD_TEXT, NULL, NULL)
+#define CHOICE_FIELD(record, member, choices) FIELD_INFO(record, member, FIELD_CHOICE, NULL, choices)
+
 /* The choices of a field that is true or false. */
 extern const char *const flag_names[];
 
@@ -36,6 +43,9 @@ extern const char *const flag_names[];
 void field_clear(const field_info *field, void *record);
 bool field_is_absent(const field_info *field, const void *record);
 void field_copy(const field_info *field, void *to, const void *from);
+
+/* An integer is a count, and a real is finite. */
+bool field_parse(const field_info *field, void *record, const char *text, GError **error);
 
 /* The value of a choice or a text; "" if it is absent. */
 const char *field_name_or_text(const field_info *field, const void *record);

@@ -1,15 +1,12 @@
 #include "suite/sampling.h"
 
-#define RULE(member, type, unit, choices)                                                          \
-    { #member, type, offsetof(sampling_rule, member), unit, choices }
-
 const field_info sampling_fields[SAMPLING_FIELD_COUNT] = {
-    RULE(rounds, FIELD_INTEGER, NULL, NULL),        RULE(first_seconds, FIELD_REAL, "s", NULL),
-    RULE(warmup_seconds, FIELD_REAL, "s", NULL),    RULE(seconds, FIELD_REAL, "s", NULL),
-    RULE(timeout_seconds, FIELD_REAL, "s", NULL),   RULE(tolerance, FIELD_REAL, NULL, NULL),
-    RULE(min_samples, FIELD_INTEGER, NULL, NULL),   RULE(max_samples, FIELD_INTEGER, NULL, NULL),
-    RULE(check_nodes, FIELD_INTEGER, NULL, NULL),   RULE(phases, FIELD_CHOICE, NULL, flag_names),
-    RULE(counters, FIELD_CHOICE, NULL, flag_names),
+    INTEGER_FIELD(sampling_rule, rounds, NULL),
+    REAL_FIELD(sampling_rule, warmup_seconds, "s"),
+    REAL_FIELD(sampling_rule, timeout_seconds, "s"),
+    INTEGER_FIELD(sampling_rule, min_samples, NULL),
+    INTEGER_FIELD(sampling_rule, check_nodes, NULL),
+    [SAMPLING_COUNTERS] = CHOICE_FIELD(sampling_rule, counters, flag_names),
 };
 
 const sampling_rule default_sampling = {.rounds = 5,

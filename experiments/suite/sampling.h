@@ -18,7 +18,8 @@ typedef struct {
     int64_t counters;    /* 1: the cell also gets a CUPTI pass */
 } sampling_rule;
 
-enum { SAMPLING_FIELD_COUNT = 11 };
+/* `counters` comes last: a config gives it beside `sampling`, not inside. */
+enum { SAMPLING_COUNTERS = 10, SAMPLING_FIELD_COUNT };
 extern const field_info sampling_fields[SAMPLING_FIELD_COUNT];
 extern const sampling_rule default_sampling;
 
