@@ -12,7 +12,7 @@
 #define STORE_RESULTS_H
 
 #include "statistics/estimate.h"
-#include "suite/workload.h"
+#include "suite/sweep.h"
 
 #include <warpeval.h>
 
@@ -138,10 +138,6 @@ typedef struct {
     const char *kernel;
     double queued, submitted, start, end;
 } kernel_record;
-
-typedef struct {
-    const char *name; /* of a sweep that holds the cell */
-} sweep_record;
 
 typedef struct {
     cell_axes axes;     /* as asked: these name the cell */

@@ -112,7 +112,7 @@ static const field_info workload_fields[] = {
 #undef RECORD
 
 #define RECORD sweep_record
-static const field_info sweep_fields[] = {TEXT(name)};
+static const field_info sweep_fields[] = {TEXT(name), INTEGER(step, NULL)};
 #undef RECORD
 
 #define RECORD launch_record

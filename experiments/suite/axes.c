@@ -104,7 +104,8 @@ void axes_drop_unused(cell_axes *axes) {
         axes->expressions_per_module = axes->jit = axes->jit_threads = axes->jit_cache = ABSENT;
 }
 
-bool parse_axis_count(axis_id axis, const char *key, const char *text, int64_t *count, GError **error) {
+bool parse_axis_count(axis_id axis, const char *key, const char *text, int64_t *count,
+                      GError **error) {
     if (axis != AXIS_STEPS && g_ascii_strcasecmp(text, "auto") == 0) {
         *count = AUTOMATIC;
         return true;

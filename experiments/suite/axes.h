@@ -84,7 +84,8 @@ void axes_drop_unused(cell_axes *axes);
 bool axis_parse(cell_axes *axes, axis_id axis, const char *text, GError **error);
 
 /* Reads a count within an axis's limits, for any key. */
-bool parse_axis_count(axis_id axis, const char *key, const char *text, int64_t *count, GError **error);
+bool parse_axis_count(axis_id axis, const char *key, const char *text, int64_t *count,
+                      GError **error);
 
 /* A config's key for each axis: its name, but for `sets` and `evaluators`. */
 const char *axis_config_key(axis_id axis);

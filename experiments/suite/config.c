@@ -9,7 +9,8 @@
 enum { MAX_CONFIG_BYTES = 1 << 20, MAX_ROUNDS = 1000000, MAX_SAMPLES = 1000000 };
 
 static const field_info root_fields[] = {
-    TEXT_FIELD(suite_config, name), INTEGER_FIELD(suite_config, seed, NULL),
+    TEXT_FIELD(suite_config, name),
+    INTEGER_FIELD(suite_config, seed, NULL),
     REAL_FIELD(suite_config, perturbation, NULL),
 };
 
@@ -46,7 +47,8 @@ static bool read_level(yaml_file *file, yaml_node_t *node, const field_info *fie
     return yaml_record(file, node, fields, count, (const char *const *)keys, record);
 }
 
-static bool read_axis(yaml_file *file, yaml_node_t *list, const suite_config *config, axis_id axis, sweep_config *sweep) {
+static bool read_axis(yaml_file *file, yaml_node_t *list, const suite_config *config, axis_id axis,
+                      sweep_config *sweep) {
     g_clear_pointer(&sweep->values[axis], g_ptr_array_unref);
     GPtrArray *texts = sweep->values[axis] = g_ptr_array_new();
     sweep->lines[axis] = yaml_line(list);
@@ -86,7 +88,8 @@ static bool read_sampling(yaml_file *file, yaml_node_t *node, sampling_rule *rul
     if (rule->min_samples > rule->max_samples)
         return YAML_FAIL(file, node, "min_samples is more than max_samples");
     return (rule->rounds <= MAX_ROUNDS && rule->max_samples <= MAX_SAMPLES) ||
-           YAML_FAIL(file, node, "the limits are %d rounds, and %d samples a round", MAX_ROUNDS, MAX_SAMPLES);
+           YAML_FAIL(file, node, "the limits are %d rounds, and %d samples a round", MAX_ROUNDS,
+                     MAX_SAMPLES);
 }
 
 static bool override_sweep(yaml_file *file, yaml_node_t *node, const suite_config *config,
@@ -96,26 +99,35 @@ static bool override_sweep(yaml_file *file, yaml_node_t *node, const suite_confi
         if (list && !read_axis(file, list, config, axis, sweep))
             return false;
     }
-    yaml_node_t *sampling = yaml_find(file, node, "sampling"), *counters = yaml_find(file, node, "counters");
+    yaml_node_t *sampling = yaml_find(file, node, "sampling"),
+                *counters = yaml_find(file, node, "counters");
     return (!sampling || read_sampling(file, sampling, &sweep->sampling)) &&
-           (!counters || yaml_field(file, counters, &sampling_fields[SAMPLING_COUNTERS], &sweep->sampling));
+           (!counters ||
+            yaml_field(file, counters, &sampling_fields[SAMPLING_COUNTERS], &sweep->sampling));
 }
 
-static bool read_ablation(yaml_file *file, yaml_node_t *steps, suite_config *config, sweep_config *sweep) {
+static bool read_ablation(yaml_file *file, yaml_node_t *steps, suite_config *config,
+                          sweep_config *sweep) {
     static const char *const no_more_keys[] = {NULL};
+    if (!sweep->name)
+        sweep->name = g_intern_static_string("ablation");
     for (int i = 0; i < yaml_length(steps); i++) {
+        sweep->step = i;
         yaml_node_t *step = yaml_item(file, steps, i);
-        if (!read_level(file, step, NULL, 0, no_more_keys, NULL) || !override_sweep(file, step, config, AXIS_SET, sweep))
+        if (!read_level(file, step, NULL, 0, no_more_keys, NULL) ||
+            !override_sweep(file, step, config, AXIS_SET, sweep))
             return false;
         add_sweep(config, sweep);
     }
     return yaml_length(steps) > 0 || YAML_FAIL(file, steps, "ablation is an empty list");
 }
 
-static bool read_sweep(yaml_file *file, yaml_node_t *node, suite_config *config, const sweep_config *top) {
+static bool read_sweep(yaml_file *file, yaml_node_t *node, suite_config *config,
+                       const sweep_config *top) {
     static const char *const more_keys[] = {"ablation", NULL};
     g_auto(sweep_config) sweep = copy_sweep(top);
-    if (!read_level(file, node, &sweep_name_field, 1, more_keys, &sweep) || !override_sweep(file, node, config, AXIS_SET, &sweep))
+    if (!read_level(file, node, &sweep_name_field, 1, more_keys, &sweep) ||
+        !override_sweep(file, node, config, AXIS_SET, &sweep))
         return false;
     yaml_node_t *ablation = yaml_find(file, node, "ablation");
     if (ablation)
@@ -125,10 +137,11 @@ static bool read_sweep(yaml_file *file, yaml_node_t *node, suite_config *config,
 }
 
 static bool read_sweeps(yaml_file *file, yaml_node_t *root, suite_config *config) {
-    g_auto(sweep_config) top = {.sampling = default_sampling};
+    g_auto(sweep_config) top = {.step = ABSENT, .sampling = default_sampling};
     top.values[AXIS_SET] = g_ptr_array_new();
     for (guint i = 0; i < config->sets->len; i++)
-        g_ptr_array_add(top.values[AXIS_SET], (void *)g_array_index(config->sets, set_config, i).name);
+        g_ptr_array_add(top.values[AXIS_SET],
+                        (void *)g_array_index(config->sets, set_config, i).name);
     top.values[AXIS_EVALUATOR] = g_ptr_array_new();
     for (const char *const *name = axis_fields[AXIS_EVALUATOR].choices; *name; name++)
         g_ptr_array_add(top.values[AXIS_EVALUATOR], (void *)*name);
@@ -159,9 +172,11 @@ static bool read_root(yaml_file *file, yaml_node_t *root, suite_config *config) 
         return false;
     const yaml_node_t *name = yaml_find(file, root, "name");
     if (name && (strchr(config->name, '/') || config->name[0] == '.'))
-        return YAML_FAIL(file, name, "the name becomes a file's name: it cannot hold '/' or start with '.'");
+        return YAML_FAIL(file, name,
+                         "the name becomes a file's name: it cannot hold '/' or start with '.'");
     if (config->perturbation < 0 || config->perturbation > 0.5)
-        return YAML_FAIL(file, yaml_find(file, root, "perturbation"), "perturbation must be from 0 to 0.5");
+        return YAML_FAIL(file, yaml_find(file, root, "perturbation"),
+                         "perturbation must be from 0 to 0.5");
     yaml_node_t *metrics = yaml_find(file, root, "metrics");
     config->metrics_line = yaml_line(metrics ? metrics : root);
     return (!metrics || yaml_texts(file, metrics, "metrics", config->metrics)) &&

@@ -39,6 +39,7 @@ typedef struct {
 /* One cross product. Each step of an ablation is one of its own. */
 typedef struct {
     const char *name;              /* or NULL */
+    int64_t step;                  /* in its ablation, or ABSENT */
     GPtrArray *values[AXIS_COUNT]; /* texts for axis_parse; NULL leaves the default */
     int lines[AXIS_COUNT];
     sampling_rule sampling;

@@ -9,26 +9,31 @@ static const char *const distribution_names[] = {
     [DATA_UNIFORM] = "uniform", [DATA_NORMAL] = "normal", [DATA_GRID] = "grid", NULL};
 
 static const field_info set_fields[] = {
-    TEXT_FIELD(set_config, name), TEXT_FIELD(set_config, file), TEXT_FIELD(set_config, params),
-    TEXT_FIELD(set_config, dialect), TEXT_FIELD(set_config, target),
-    CHOICE_FIELD(set_config, skip_invalid, flag_names),
+    TEXT_FIELD(set_config, name),   TEXT_FIELD(set_config, file),
+    TEXT_FIELD(set_config, params), TEXT_FIELD(set_config, dialect),
+    TEXT_FIELD(set_config, target), CHOICE_FIELD(set_config, skip_invalid, flag_names),
 };
 
 static const field_info generate_fields[] = {
-    INTEGER_FIELD(generate_config, variables, NULL), INTEGER_FIELD(generate_config, seed, NULL),
+    INTEGER_FIELD(generate_config, variables, NULL),
+    INTEGER_FIELD(generate_config, seed, NULL),
     TEXT_FIELD(generate_config, mix),
 };
 
 static const field_info data_fields[] = {
     CHOICE_FIELD(data_recipe, distribution, distribution_names),
-    REAL_FIELD(data_recipe, low, NULL), REAL_FIELD(data_recipe, high, NULL),
-    REAL_FIELD(data_recipe, mean, NULL), REAL_FIELD(data_recipe, deviation, NULL),
-    INTEGER_FIELD(data_recipe, variables, NULL), INTEGER_FIELD(data_recipe, seed, NULL),
+    REAL_FIELD(data_recipe, low, NULL),
+    REAL_FIELD(data_recipe, high, NULL),
+    REAL_FIELD(data_recipe, mean, NULL),
+    REAL_FIELD(data_recipe, deviation, NULL),
+    INTEGER_FIELD(data_recipe, variables, NULL),
+    INTEGER_FIELD(data_recipe, seed, NULL),
     REAL_FIELD(data_recipe, target, NULL),
 };
 
 static const field_info expect_fields[] = {
-    REAL_FIELD(expectation, value, NULL), REAL_FIELD(expectation, tolerance, NULL),
+    REAL_FIELD(expectation, value, NULL),
+    REAL_FIELD(expectation, tolerance, NULL),
     REAL_FIELD(expectation, deviation, NULL),
 };
 
@@ -46,13 +51,15 @@ const operator_mix *config_find_mix(const suite_config *config, const char *name
     return NULL;
 }
 
-bool check_mix_name(yaml_file *file, const yaml_node_t *node, const suite_config *config, const char *name) {
+bool check_mix_name(yaml_file *file, const yaml_node_t *node, const suite_config *config,
+                    const char *name) {
     if (config_find_mix(config, name))
         return true;
     g_autoptr(GString) names = g_string_new(NULL);
     for (guint i = 0; i < config->mixes->len; i++)
         g_string_append_printf(names, "%s, ", g_array_index(config->mixes, operator_mix, i).name);
-    return YAML_FAIL(file, node, "unknown mix '%s': choose %sor add it to 'mixes'", name, names->str);
+    return YAML_FAIL(file, node, "unknown mix '%s': choose %sor add it to 'mixes'", name,
+                     names->str);
 }
 
 static bool read_weights(yaml_file *file, yaml_node_t *node, operator_mix *mix) {
@@ -76,14 +83,16 @@ static bool read_mixes(yaml_file *file, yaml_node_t *node, suite_config *config)
         if (!mix.name || !read_weights(file, yaml_value(file, node, i), &mix))
             return false;
         if (config_find_mix(config, mix.name))
-            return YAML_FAIL(file, yaml_key(file, node, i), "there is already a mix '%s'", mix.name);
+            return YAML_FAIL(file, yaml_key(file, node, i), "there is already a mix '%s'",
+                             mix.name);
         g_array_append_val(config->mixes, mix);
     }
     return true;
 }
 
 /* A key that takes the same values as an axis. It is left alone if the mapping lacks it. */
-static bool read_count(yaml_file *file, yaml_node_t *mapping, const char *key, axis_id axis, int64_t *count) {
+static bool read_count(yaml_file *file, yaml_node_t *mapping, const char *key, axis_id axis,
+                       int64_t *count) {
     const yaml_node_t *node = yaml_find(file, mapping, key);
     if (!node)
         return true;
@@ -95,11 +104,14 @@ static bool read_count(yaml_file *file, yaml_node_t *mapping, const char *key, a
     return false;
 }
 
-static bool read_generate(yaml_file *file, yaml_node_t *node, const suite_config *config, set_config *set) {
+static bool read_generate(yaml_file *file, yaml_node_t *node, const suite_config *config,
+                          set_config *set) {
     static const char *const counts[] = {"count", "min_nodes", "max_nodes", NULL};
     generate_config *generate = &set->generate;
-    *generate = (generate_config){.count = 1024, .variables = 5, .seed = 1, .mix = g_intern_static_string(DEFAULT_MIX)};
-    if (!yaml_record(file, node, generate_fields, G_N_ELEMENTS(generate_fields), counts, generate) ||
+    *generate = (generate_config){
+        .count = 1024, .variables = 5, .seed = 1, .mix = g_intern_static_string(DEFAULT_MIX)};
+    if (!yaml_record(file, node, generate_fields, G_N_ELEMENTS(generate_fields), counts,
+                     generate) ||
         !read_count(file, node, "count", AXIS_EXPRESSIONS, &generate->count) ||
         !read_count(file, node, "min_nodes", AXIS_SIZE, &generate->min_nodes) ||
         !read_count(file, node, "max_nodes", AXIS_SIZE, &generate->max_nodes))
@@ -115,8 +127,9 @@ static bool read_generate(yaml_file *file, yaml_node_t *node, const suite_config
     if (generate->variables < 1 || generate->variables > WE_MAX_VARIABLES)
         return YAML_FAIL(file, node, "variables must be from 1 to %d", WE_MAX_VARIABLES);
     if (set->params || set->dialect)
-        return YAML_FAIL(file, node, "a generated set makes its own parameters, in Julia's syntax: "
-                                     "it takes neither 'params' nor 'dialect'");
+        return YAML_FAIL(file, node,
+                         "a generated set makes its own parameters, in Julia's syntax: "
+                         "it takes neither 'params' nor 'dialect'");
     return check_mix_name(file, node, config, generate->mix);
 }
 
@@ -137,11 +150,14 @@ static bool read_data(yaml_file *file, yaml_node_t *node, set_config *set) {
     if (!yaml_record(file, node, data_fields, G_N_ELEMENTS(data_fields), NULL, data))
         return false;
     bool normal = data->distribution == DATA_NORMAL;
-    if (yaml_find(file, node, normal ? "low" : "mean") || yaml_find(file, node, normal ? "high" : "deviation"))
-        return YAML_FAIL(file, node, "normal data takes mean and deviation; the others, low and high");
+    if (yaml_find(file, node, normal ? "low" : "mean") ||
+        yaml_find(file, node, normal ? "high" : "deviation"))
+        return YAML_FAIL(file, node,
+                         "normal data takes mean and deviation; the others, low and high");
     value_range range = data_recipe_range(data);
     if (!(range.low < range.high) || !isfinite(range.high - range.low))
-        return YAML_FAIL(file, node, "%s", normal ? "deviation must be positive" : "low must be below high");
+        return YAML_FAIL(file, node, "%s",
+                         normal ? "deviation must be positive" : "low must be below high");
     return data->variables <= WE_MAX_VARIABLES ||
            YAML_FAIL(file, node, "variables must be at most %d", WE_MAX_VARIABLES);
 }
@@ -150,15 +166,19 @@ static bool read_expect(yaml_file *file, yaml_node_t *node, expectation *expect)
     if (!yaml_record(file, node, expect_fields, G_N_ELEMENTS(expect_fields), NULL, expect))
         return false;
     return (!isnan(expect->value) && expect->tolerance >= 0 && expect->deviation >= 0) ||
-           YAML_FAIL(file, node, "expect needs a value; its tolerance and deviation cannot be negative");
+           YAML_FAIL(file, node,
+                     "expect needs a value; its tolerance and deviation cannot be negative");
 }
 
-static bool read_set(yaml_file *file, yaml_node_t *node, const suite_config *config, set_config *set) {
-    static const char *const others[] = {"generate", "texts", "data", "columns", "count", "expect", NULL};
+static bool read_set(yaml_file *file, yaml_node_t *node, const suite_config *config,
+                     set_config *set) {
+    static const char *const others[] = {"generate", "texts",  "data", "columns",
+                                         "count",    "expect", NULL};
     if (!yaml_record(file, node, set_fields, G_N_ELEMENTS(set_fields), others, set))
         return false;
-    yaml_node_t *generate = yaml_find(file, node, "generate"), *texts = yaml_find(file, node, "texts"),
-                *data = yaml_find(file, node, "data"), *columns = yaml_find(file, node, "columns"),
+    yaml_node_t *generate = yaml_find(file, node, "generate"),
+                *texts = yaml_find(file, node, "texts"), *data = yaml_find(file, node, "data"),
+                *columns = yaml_find(file, node, "columns"),
                 *expect = yaml_find(file, node, "expect");
     if (!set->name)
         return YAML_FAIL(file, node, "a set needs a name");
@@ -171,12 +191,17 @@ static bool read_set(yaml_file *file, yaml_node_t *node, const suite_config *con
         (generate && !read_generate(file, generate, config, set)) ||
         (texts && !yaml_texts(file, texts, "texts", set->texts)) ||
         (columns && !yaml_texts(file, columns, "columns", set->columns)) ||
-        (data && !read_data(file, data, set)) || (expect && !read_expect(file, expect, &set->expect)))
+        (data && !read_data(file, data, set)) ||
+        (expect && !read_expect(file, expect, &set->expect)))
         return false;
     if (!set->data_file && (set->target || columns))
-        return YAML_FAIL(file, node, "'target' and 'columns' name columns of a data file, and this set has none");
-    if (generate && set->data.variables != AUTOMATIC && set->data.variables < set->generate.variables)
-        return YAML_FAIL(file, node, "the data has fewer variables than the expressions are to use");
+        return YAML_FAIL(
+            file, node,
+            "'target' and 'columns' name columns of a data file, and this set has none");
+    if (generate && set->data.variables != AUTOMATIC &&
+        set->data.variables < set->generate.variables)
+        return YAML_FAIL(file, node,
+                         "the data has fewer variables than the expressions are to use");
     set->file = relative_to_config(file, set->file);
     if (set->params && !g_str_has_prefix(set->params, "random:"))
         set->params = relative_to_config(file, set->params);
@@ -194,15 +219,17 @@ bool read_mixes_and_sets(yaml_file *file, yaml_node_t *root, suite_config *confi
     if (mixes && !read_mixes(file, mixes, config))
         return false;
     if (!sets || yaml_length(sets) == 0)
-        return YAML_FAIL(file, sets ? sets : root, "a config needs at least one entry under 'sets'");
+        return YAML_FAIL(file, sets ? sets : root,
+                         "a config needs at least one entry under 'sets'");
     g_array_set_clear_func(config->sets, clear_set);
     for (int i = 0; i < yaml_length(sets); i++) {
         yaml_node_t *node = yaml_item(file, sets, i);
-        set_config set = {.line = yaml_line(node),
-                          .texts = g_ptr_array_new_null_terminated(1, NULL, true),
-                          .columns = g_ptr_array_new_null_terminated(1, NULL, true),
-                          .data = {.low = 0.5, .high = 2.5, .deviation = 1, .seed = 1, .target = NAN},
-                          .expect = {.value = NAN}};
+        set_config set = {
+            .line = yaml_line(node),
+            .texts = g_ptr_array_new_null_terminated(1, NULL, true),
+            .columns = g_ptr_array_new_null_terminated(1, NULL, true),
+            .data = {.low = 0.5, .high = 2.5, .deviation = 1, .seed = 1, .target = NAN},
+            .expect = {.value = NAN}};
         g_array_append_val(config->sets, set);
         if (!read_set(file, node, config, &g_array_index(config->sets, set_config, i)))
             return false;

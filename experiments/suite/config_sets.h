@@ -9,6 +9,7 @@
 bool read_mixes_and_sets(yaml_file *file, yaml_node_t *root, suite_config *config);
 
 /* The error lists the config's mixes. */
-bool check_mix_name(yaml_file *file, const yaml_node_t *node, const suite_config *config, const char *name);
+bool check_mix_name(yaml_file *file, const yaml_node_t *node, const suite_config *config,
+                    const char *name);
 
 #endif

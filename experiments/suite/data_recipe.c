@@ -8,11 +8,13 @@ enum { STREAM_VALUES = 1 << 16, NORMAL_CUT = 6 };
 
 value_range data_recipe_range(const data_recipe *recipe) {
     double reach = NORMAL_CUT * recipe->deviation;
-    return recipe->distribution == DATA_NORMAL ? (value_range){recipe->mean - reach, recipe->mean + reach}
-                                               : (value_range){recipe->low, recipe->high};
+    return recipe->distribution == DATA_NORMAL
+               ? (value_range){recipe->mean - reach, recipe->mean + reach}
+               : (value_range){recipe->low, recipe->high};
 }
 
-static void fill_randomly(const data_recipe *recipe, random_purpose purpose, int64_t count, double *values) {
+static void fill_randomly(const data_recipe *recipe, random_purpose purpose, int64_t count,
+                          double *values) {
     value_range range = data_recipe_range(recipe);
 #pragma omp parallel for if (count > STREAM_VALUES)
     for (int64_t first = 0; first < count; first += STREAM_VALUES) {
@@ -36,9 +38,11 @@ static void fill_grid(const data_recipe *recipe, int64_t rows, double *values) {
     side += pow((double)side, (double)recipe->variables) < (double)rows;
 #pragma omp parallel for if (rows > STREAM_VALUES)
     for (int64_t row = 0; row < rows; row++)
-        for (int64_t variable = 0, rest = row; variable < recipe->variables; variable++, rest /= side)
+        for (int64_t variable = 0, rest = row; variable < recipe->variables;
+             variable++, rest /= side)
             values[row * recipe->variables + variable] =
-                recipe->low + ((double)(rest % side) + 0.5) / (double)side * (recipe->high - recipe->low);
+                recipe->low +
+                ((double)(rest % side) + 0.5) / (double)side * (recipe->high - recipe->low);
 }
 
 void generate_variables(const data_recipe *recipe, int64_t rows, double *values) {

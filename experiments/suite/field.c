@@ -34,7 +34,8 @@ bool field_parse(const field_info *field, void *record, const char *text, GError
         return parse_count(text, &FIELD_AT(int64_t, field, record)) ||
                FAIL(error, "%s must be a whole number, 0 or more, not '%s'", field->name, text);
     if (field->type == FIELD_REAL)
-        return (parse_double(text, &FIELD_AT(double, field, record)) && isfinite(FIELD_AT(double, field, record))) ||
+        return (parse_double(text, &FIELD_AT(double, field, record)) &&
+                isfinite(FIELD_AT(double, field, record))) ||
                FAIL(error, "%s must be a number, not '%s'", field->name, text);
     int choice;
     if (field->type == FIELD_TEXT)

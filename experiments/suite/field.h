@@ -28,11 +28,13 @@ typedef struct {
 } field_info;
 
 /* A field_info for a member of a struct, named after the member. */
-#define FIELD_INFO(record, member, type, unit, choices) {#member, type, offsetof(record, member), unit, choices}
+#define FIELD_INFO(record, member, type, unit, choices)                                            \
+    { #member, type, offsetof(record, member), unit, choices }
 #define INTEGER_FIELD(record, member, unit) FIELD_INFO(record, member, FIELD_INTEGER, unit, NULL)
 #define REAL_FIELD(record, member, unit) FIELD_INFO(record, member, FIELD_REAL, unit, NULL)
 #define TEXT_FIELD(record, member) FIELD_INFO(record, member, FIELD_TEXT, NULL, NULL)
-#define CHOICE_FIELD(record, member, choices) FIELD_INFO(record, member, FIELD_CHOICE, NULL, choices)
+#define CHOICE_FIELD(record, member, choices)                                                      \
+    FIELD_INFO(record, member, FIELD_CHOICE, NULL, choices)
 
 /* The choices of a field that is true or false. */
 extern const char *const flag_names[];

@@ -22,9 +22,19 @@ static const struct {
         double weight;
     } parts[10];
 } standard_mixes[] = {
-    {"core", {{"+", 5}, {"-", 2}, {"*", 6}, {"/", 2}, {"^", 1}, {"abs", 1}, {"log", 1}, {"exp", 1}, {"sqrt", 1}}},
+    {"core",
+     {{"+", 5},
+      {"-", 2},
+      {"*", 6},
+      {"/", 2},
+      {"^", 1},
+      {"abs", 1},
+      {"log", 1},
+      {"exp", 1},
+      {"sqrt", 1}}},
     {"arithmetic", {{"+", 5}, {"-", 2}, {"*", 6}}},
-    {"trigonometric", {{"+", 5}, {"-", 2}, {"*", 6}, {"/", 2}, {"sin", 2}, {"cos", 2}, {"tanh", 1}}},
+    {"trigonometric",
+     {{"+", 5}, {"-", 2}, {"*", 6}, {"/", 2}, {"sin", 2}, {"cos", 2}, {"tanh", 1}}},
     {"all", {{"+", 8}, {"-", 4}, {"*", 8}, {"/", 2}, {"", 1}}}, /* "" is every other operator */
 };
 
@@ -34,7 +44,8 @@ void add_standard_mixes(GArray *mixes) {
         for (int part = 0; standard_mixes[i].parts[part].operation; part++) {
             const char *name = standard_mixes[i].parts[part].operation;
             for (int operation = 0; operation < OPERATOR_COUNT; operation++)
-                if (*name ? strcmp(name, operator_names()[operation]) == 0 : mix.weights[operation] == 0)
+                if (*name ? strcmp(name, operator_names()[operation]) == 0
+                          : mix.weights[operation] == 0)
                     mix.weights[operation] = standard_mixes[i].parts[part].weight;
         }
         g_array_append_val(mixes, mix);
@@ -125,7 +136,8 @@ static void push_leaf(tree_walk *walk) {
 static int apply_one(tree_walk *walk, const double *offered) {
     double weights[OPERATOR_COUNT];
     memcpy(weights, offered, sizeof weights);
-    for (int operation; (operation = draw_weighted(walk->random, weights)) >= 0; weights[operation] = 0) {
+    for (int operation; (operation = draw_weighted(walk->random, weights)) >= 0;
+         weights[operation] = 0) {
         int arity = operator_arity(operation);
         if (arity > walk->depth)
             continue;
@@ -220,7 +232,8 @@ static generated_expression *write_tree(const tree_walk *walk) {
     if (!out)
         return NULL;
     out->parameter_count = 0;
-    size_t bytes = write_node((char *)out + text_offset, walk->nodes, walk->count - 1, out) + 1 - (char *)out;
+    size_t bytes =
+        write_node((char *)out + text_offset, walk->nodes, walk->count - 1, out) + 1 - (char *)out;
     out = g_realloc(out, bytes);
     out->text = (char *)out + text_offset;
     return out;
@@ -228,7 +241,8 @@ static generated_expression *write_tree(const tree_walk *walk) {
 
 generated_expression *generate_expression(const expression_recipe *recipe, int64_t index) {
     g_autoptr(gsl_rng) random = random_stream(recipe->seed, STREAM_EXPRESSION, index);
-    int64_t size = recipe->min_nodes + random_below(random, recipe->max_nodes - recipe->min_nodes + 1);
+    int64_t size =
+        recipe->min_nodes + random_below(random, recipe->max_nodes - recipe->min_nodes + 1);
     g_autofree tree_node *nodes = g_try_new(tree_node, size + 1);
     g_autofree int *stack = g_try_new(int, size + 1);
     tree_walk walk = {.recipe = recipe, .random = random, .nodes = nodes, .stack = stack};

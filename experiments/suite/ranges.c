@@ -22,14 +22,30 @@ typedef struct {
     operand_domain domains[2];
 } operator_rule;
 
-static double add(double a, double b) { return a + b; }
-static double subtract(double a, double b) { return a - b; }
-static double multiply(double a, double b) { return a * b; }
-static double divide(double a, double b) { return a / b; }
-static double negate(double a) { return -a; }
-static double invert(double a) { return 1 / a; }
-static double square(double a) { return a * a; }
-static double cube(double a) { return a * a * a; }
+static double add(double a, double b) {
+    return a + b;
+}
+static double subtract(double a, double b) {
+    return a - b;
+}
+static double multiply(double a, double b) {
+    return a * b;
+}
+static double divide(double a, double b) {
+    return a / b;
+}
+static double negate(double a) {
+    return -a;
+}
+static double invert(double a) {
+    return 1 / a;
+}
+static double square(double a) {
+    return a * a;
+}
+static double cube(double a) {
+    return a * a * a;
+}
 
 static const operator_rule rules[OPERATOR_COUNT] = {
     {"+", .binary = add, .shape = SUM},
@@ -104,7 +120,8 @@ bool operator_range(int operation, const value_range *operands, value_range *res
             return false;
         given[i] = rule->shape == EVEN ? magnitude(operands[i]) : operands[i];
     }
-    value_range range = rule->shape == WAVE ? (value_range){-1, 1} : (value_range){INFINITY, -INFINITY};
+    value_range range =
+        rule->shape == WAVE ? (value_range){-1, 1} : (value_range){INFINITY, -INFINITY};
     for (int corner = 0; corner < 2 * arity; corner++) {
         double a = corner & 1 ? given[0].high : given[0].low;
         double b = corner & 2 ? given[1].high : given[1].low;
@@ -116,5 +133,6 @@ bool operator_range(int operation, const value_range *operands, value_range *res
 }
 
 value_range range_widened(value_range range, double share) {
-    return (value_range){range.low - fabs(range.low) * share, range.high + fabs(range.high) * share};
+    return (value_range){range.low - fabs(range.low) * share,
+                         range.high + fabs(range.high) * share};
 }

@@ -38,21 +38,23 @@ static problem *read_inline(const set_config *set, problem_request request, GErr
     if (descriptor >= 0)
         close(descriptor);
     g_autoptr(GString) message = g_string_new(files ? NULL : failure->message);
-    g_string_replace(files ? files->notes : message, path, set->generated ? "generate" : "texts", 0);
+    g_string_replace(files ? files->notes : message, path, set->generated ? "generate" : "texts",
+                     0);
     if (!files)
         set_failure(error, "%s", message->str);
     return files;
 }
 
 static problem *read_files(const set_config *set, GError **error) {
-    problem_request request = {.expressions = set->file,
-                               .parameters = set->params,
-                               .data = set->data_file,
-                               .variables = set->data.variables,
-                               .dialect = set->dialect,
-                               .target = set->target,
-                               .columns = set->columns->len ? (const char *const *)set->columns->pdata : NULL,
-                               .skip_invalid = set->skip_invalid};
+    problem_request request = {
+        .expressions = set->file,
+        .parameters = set->params,
+        .data = set->data_file,
+        .variables = set->data.variables,
+        .dialect = set->dialect,
+        .target = set->target,
+        .columns = set->columns->len ? (const char *const *)set->columns->pdata : NULL,
+        .skip_invalid = set->skip_invalid};
     return set->file ? problem_read(&request, error) : read_inline(set, request, error);
 }
 
@@ -61,12 +63,16 @@ static bool find_ranges(set_source *source, GError **error) {
     source->ranges = g_new(value_range, set->generate.variables);
     for (int64_t variable = 0; variable < set->generate.variables; variable++) {
         value_range *range = &source->ranges[variable];
-        *range = set->data_file ? (value_range){INFINITY, -INFINITY} : data_recipe_range(&set->data);
+        *range =
+            set->data_file ? (value_range){INFINITY, -INFINITY} : data_recipe_range(&set->data);
         for (int64_t row = 0; set->data_file && row < source->files->x.rows; row++) {
             const we_matrix *x = &source->files->x;
             double value = ((const double *)x->values)[row * x->variables + variable];
             if (!isfinite(value))
-                return FAIL(error, "%s: expressions cannot be generated for x%" G_GINT64_FORMAT ", which is not finite", set->data_file, variable + 1);
+                return FAIL(error,
+                            "%s: expressions cannot be generated for x%" G_GINT64_FORMAT
+                            ", which is not finite",
+                            set->data_file, variable + 1);
             *range = (value_range){MIN(range->low, value), MAX(range->high, value)};
         }
     }
@@ -78,13 +84,16 @@ static const char *hash_data(const set_source *source) {
     const problem *files = source->files;
     g_checksum_update(checksum, (const void *)&source->data, sizeof source->data);
     if (source->set->data_file) {
-        g_checksum_update(checksum, files->x.values, files->x.rows * files->x.variables * sizeof(double));
+        g_checksum_update(checksum, files->x.values,
+                          files->x.rows * files->x.variables * sizeof(double));
         if (files->target)
-            g_checksum_update(checksum, (const void *)files->target, files->x.rows * sizeof(double));
+            g_checksum_update(checksum, (const void *)files->target,
+                              files->x.rows * sizeof(double));
     } else {
         g_autofree double *values = g_new(double, HASHED_ROWS * source->data.variables);
         generate_variables(&source->data, HASHED_ROWS, values);
-        g_checksum_update(checksum, (const void *)values, HASHED_ROWS * source->data.variables * sizeof(double));
+        g_checksum_update(checksum, (const void *)values,
+                          HASHED_ROWS * source->data.variables * sizeof(double));
     }
     return finish_hash(checksum);
 }
@@ -96,7 +105,8 @@ set_source *set_source_read(const set_config *set, GError **error) {
         source->files = read_files(set, error);
         if (!source->files)
             return NULL;
-        source->data.variables = set->data_file ? source->files->x.variables : MAX(1, source->files->x.variables);
+        source->data.variables =
+            set->data_file ? source->files->x.variables : MAX(1, source->files->x.variables);
     } else {
         source->data.variables = MAX(set->data.variables, set->generate.variables);
     }

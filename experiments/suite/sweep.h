@@ -1,21 +1,22 @@
-/* From a config's sweeps to the list of distinct cells, and the ways to take a part of it. */
+/* From a config's sweeps to the list of distinct cells, and its division into shards. */
 #ifndef SUITE_SWEEP_H
 #define SUITE_SWEEP_H
 
+#include "suite/filter.h"
 #include "suite/workload.h"
 
 typedef struct {
     cell_axes axes;
     sampling_rule sampling; /* of the first sweep that holds it; counters if any asks */
-    GPtrArray *sweeps;      /* their names */
+    GArray *sweeps;         /* sweep_record */
 } planned_cell;
 
-/* A list of planned_cell in the config's order. Reads the sets' files. */
-GArray *expand_sweeps(const suite_config *config, workload_cache *cache, GError **error);
+#define PLANNED_AT(cells, index) (&g_array_index(cells, planned_cell, index))
 
-/* Keeps the cells that pass the filters: KEY=VALUE, one a line. A cell must match one filter of
- * each key. A key is an axis or `sweep`. It is an error if no cell is left. */
-bool filter_cells(GArray *cells, const char *filters, GError **error);
+/* A list of planned_cell in the config's order: those that match `only`, which filters_parse
+ * reads, or all if it is NULL. Reads the sets' files. */
+GArray *expand_sweeps(const suite_config *config, const char *only, workload_cache *cache,
+                      GError **error);
 
 /* Whether each cell belongs to the shard "I/N". The caller frees the array. */
 bool *select_shard(const GArray *cells, const char *shard, GError **error);

@@ -48,7 +48,8 @@ workload_cache *workload_cache_new(const suite_config *config) {
         .config = config,
         .sources = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)set_source_free),
         .lists = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)free_list),
-        .blocks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)free_block),
+        .blocks =
+            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)free_block),
         .notes = g_string_new(NULL)};
     return cache;
 }
@@ -136,7 +137,8 @@ static bool generate_list(owned_list *owned, const suite_config *config, const s
                                 .variables = generate->variables,
                                 .ranges = source->ranges,
                                 .perturbation = config->perturbation};
-    if ((double)axes->expressions * (double)(recipe.min_nodes + recipe.max_nodes) / 2 > MAX_GENERATED_NODES)
+    if ((double)axes->expressions * (double)(recipe.min_nodes + recipe.max_nodes) / 2 >
+        MAX_GENERATED_NODES)
         return FAIL(error, "a generated batch can have at most %g nodes", MAX_GENERATED_NODES);
     owned->generated = g_try_new0(generated_expression *, axes->expressions);
     if (!owned->generated)
@@ -147,8 +149,11 @@ static bool generate_list(owned_list *owned, const suite_config *config, const s
         owned->generated[i] = failed ? NULL : generate_expression(&recipe, i);
         failed = !owned->generated[i];
     }
-    return !failed || FAIL(error, "the mix '%s' finds no expressions of this size that stay finite on the data; "
-                           "add operators such as + and abs, or narrow the data", axes->mix);
+    return !failed ||
+           FAIL(error,
+                "the mix '%s' finds no expressions of this size that stay finite on the data; "
+                "add operators such as + and abs, or narrow the data",
+                axes->mix);
 }
 
 /* Lays the texts and parameters out for the engine, cycling a file's. */
@@ -158,19 +163,22 @@ static bool gather_list(owned_list *owned, const problem *files) {
     for (int64_t i = 0; i < count; i++) {
         int64_t line = files ? i % files->expressions.count : 0;
         owned->texts[i] = files ? files->expressions.texts[line] : owned->generated[i]->text;
-        owned->parameter_counts[i] = files ? files->expressions.parameter_counts[line] : owned->generated[i]->parameter_count;
+        owned->parameter_counts[i] = files ? files->expressions.parameter_counts[line]
+                                           : owned->generated[i]->parameter_count;
         list->offsets[i + 1] = list->offsets[i] + owned->parameter_counts[i];
     }
     list->parameters = g_try_new(double, list->offsets[count] + 1);
     for (int64_t i = 0; list->parameters && i < count; i++)
         if (owned->parameter_counts[i] > 0)
             memcpy(list->parameters + list->offsets[i],
-                   files ? files->parameters + list->offsets[i % files->expressions.count] : owned->generated[i]->parameters,
+                   files ? files->parameters + list->offsets[i % files->expressions.count]
+                         : owned->generated[i]->parameters,
                    owned->parameter_counts[i] * sizeof(double));
     return list->parameters;
 }
 
-static bool summarise_list(expression_list *list, int64_t distinct, int64_t variables, GError **error) {
+static bool summarise_list(expression_list *list, int64_t distinct, int64_t variables,
+                           GError **error) {
     we_expressions unique = list->expressions;
     unique.count = distinct;
     g_autofree we_expression_info *infos = g_try_new(we_expression_info, distinct);
@@ -180,7 +188,8 @@ static bool summarise_list(expression_list *list, int64_t distinct, int64_t vari
     if (we_inspect(&unique, variables, infos, NULL, &failure) != WE_OK)
         return FAIL(error, "%s", failure.message);
     for (int64_t i = 0; i < list->expressions.count; i++) {
-        if (infos[i % distinct].status != WE_OK && we_explain(&unique, variables, i, &failure) != WE_OK)
+        if (infos[i % distinct].status != WE_OK &&
+            we_explain(&unique, variables, i, &failure) != WE_OK)
             return FAIL(error, "%s", failure.message);
         list->nodes += infos[i % distinct].nodes;
         list->work += infos[i % distinct].work;
@@ -189,9 +198,12 @@ static bool summarise_list(expression_list *list, int64_t distinct, int64_t vari
     for (int64_t i = 0; i < distinct; i++)
         g_checksum_update(checksum, (const void *)unique.texts[i], strlen(unique.texts[i]) + 1);
     for (int64_t i = 0; unique.variable_names && i < variables; i++)
-        g_checksum_update(checksum, (const void *)(unique.variable_names[i] ? unique.variable_names[i] : ","), -1);
+        g_checksum_update(checksum,
+                          (const void *)(unique.variable_names[i] ? unique.variable_names[i] : ","),
+                          -1);
     g_checksum_update(checksum, (const void *)(unique.dialect ? unique.dialect : ""), -1);
-    g_checksum_update(checksum, (const void *)list->parameters, list->offsets[distinct] * sizeof(double));
+    g_checksum_update(checksum, (const void *)list->parameters,
+                      list->offsets[distinct] * sizeof(double));
     list->hash = finish_hash(checksum);
     return true;
 }
@@ -211,10 +223,12 @@ static bool fill_list(owned_list *owned, const suite_config *config, const set_s
         return false;
     if (!owned->texts || !owned->parameter_counts || !list->offsets || !gather_list(owned, files))
         return out_of_memory(error);
-    return summarise_list(list, files ? MIN(count, files->expressions.count) : count, source->data.variables, error);
+    return summarise_list(list, files ? MIN(count, files->expressions.count) : count,
+                          source->data.variables, error);
 }
 
-const expression_list *workload_expressions(workload_cache *cache, const cell_axes *axes, GError **error) {
+const expression_list *workload_expressions(workload_cache *cache, const cell_axes *axes,
+                                            GError **error) {
     g_autofree char *key = g_strdup_printf("%p %p %" G_GINT64_FORMAT " %" G_GINT64_FORMAT,
                                            axes->set, axes->mix, axes->expressions, axes->size);
     const owned_list *known = g_hash_table_lookup(cache->lists, key);
@@ -270,7 +284,8 @@ const data_block *workload_data(workload_cache *cache, const cell_axes *axes, GE
     const set_source *source = find_source(cache, axes->set, error);
     if (!source)
         return NULL;
-    g_autofree char *key = g_strdup_printf("%s %" G_GINT64_FORMAT " %" G_GINT64_FORMAT, source->data_hash, axes->rows, axes->precision);
+    g_autofree char *key = g_strdup_printf("%s %" G_GINT64_FORMAT " %" G_GINT64_FORMAT,
+                                           source->data_hash, axes->rows, axes->precision);
     const data_block *known = g_hash_table_lookup(cache->blocks, key);
     if (known)
         return known;
@@ -284,20 +299,24 @@ const data_block *workload_data(workload_cache *cache, const cell_axes *axes, GE
     return g_steal_pointer(&block);
 }
 
-bool workload_describe(workload_cache *cache, const cell_axes *axes, workload_record *record, GError **error) {
+bool workload_describe(workload_cache *cache, const cell_axes *axes, workload_record *record,
+                       GError **error) {
     const expression_list *list = workload_expressions(cache, axes, error);
     const set_source *source = list ? find_source(cache, axes->set, error) : NULL;
     if (!source)
         return false;
     const set_config *set = source->set;
-    g_autofree char *parts = g_strdup_printf("%s %" G_GINT64_FORMAT " %s %" G_GINT64_FORMAT, list->hash, axes->expressions, source->data_hash, axes->rows);
+    g_autofree char *parts =
+        g_strdup_printf("%s %" G_GINT64_FORMAT " %s %" G_GINT64_FORMAT, list->hash,
+                        axes->expressions, source->data_hash, axes->rows);
     g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_MD5, parts, -1);
     *record = (workload_record){.hash = g_intern_string(hash),
                                 .nodes = list->nodes,
                                 .work = list->work,
                                 .parameters = list->offsets[axes->expressions],
                                 .variables = source->data.variables,
-                                .source_expressions = set->generated ? ABSENT : source->files->expressions.count,
+                                .source_expressions =
+                                    set->generated ? ABSENT : source->files->expressions.count,
                                 .source_rows = set->data_file ? source->files->x.rows : ABSENT,
                                 .expression_seed = set->generated ? set->generate.seed : ABSENT,
                                 .data_seed = set->data_file ? ABSENT : set->data.seed};

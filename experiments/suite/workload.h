@@ -44,9 +44,11 @@ void workload_cache_trim(workload_cache *cache);
 bool workload_resolve(workload_cache *cache, cell_axes *axes, GError **error);
 
 /* Needs the expressions but does not make the data, so it suits cells too large to run. */
-bool workload_describe(workload_cache *cache, const cell_axes *axes, workload_record *record, GError **error);
+bool workload_describe(workload_cache *cache, const cell_axes *axes, workload_record *record,
+                       GError **error);
 
-const expression_list *workload_expressions(workload_cache *cache, const cell_axes *axes, GError **error);
+const expression_list *workload_expressions(workload_cache *cache, const cell_axes *axes,
+                                            GError **error);
 const data_block *workload_data(workload_cache *cache, const cell_axes *axes, GError **error);
 
 /* Whole lines for standard error about the files read so far, such as the lines skipped. */

@@ -23,7 +23,8 @@ static bool check_outline(const yaml_file *file, const char *text) {
     g_auto(yaml_parser_t) parser = {0};
     yaml_event_t event;
     int depth = 0, documents = 0;
-    for (bool started = start_parser(&parser, text); started && yaml_parser_parse(&parser, &event);) {
+    for (bool started = start_parser(&parser, text);
+         started && yaml_parser_parse(&parser, &event);) {
         yaml_event_type_t type = event.type;
         size_t line = event.start_mark.line + 1;
         yaml_event_delete(&event);
@@ -31,9 +32,11 @@ static bool check_outline(const yaml_file *file, const char *text) {
         depth -= type == YAML_SEQUENCE_END_EVENT || type == YAML_MAPPING_END_EVENT;
         documents += type == YAML_DOCUMENT_START_EVENT;
         if (depth > MAX_DEPTH)
-            return FAIL(file->error, "%s:%zu: nested more than %d deep", file->path, line, MAX_DEPTH);
+            return FAIL(file->error, "%s:%zu: nested more than %d deep", file->path, line,
+                        MAX_DEPTH);
         if (documents > 1)
-            return FAIL(file->error, "%s:%zu: a second YAML document starts here", file->path, line);
+            return FAIL(file->error, "%s:%zu: a second YAML document starts here", file->path,
+                        line);
         if (type == YAML_STREAM_END_EVENT)
             return documents == 1 || FAIL(file->error, "%s:1: the file is empty", file->path);
     }
@@ -99,7 +102,8 @@ yaml_node_t *yaml_value(yaml_file *file, yaml_node_t *mapping, int index) {
 yaml_node_t *yaml_find(yaml_file *file, yaml_node_t *mapping, const char *key) {
     for (int i = 0; i < yaml_pairs(mapping); i++) {
         const yaml_node_t *name = yaml_key(file, mapping, i);
-        if (name->type == YAML_SCALAR_NODE && g_ascii_strcasecmp((const char *)name->data.scalar.value, key) == 0)
+        if (name->type == YAML_SCALAR_NODE &&
+            g_ascii_strcasecmp((const char *)name->data.scalar.value, key) == 0)
             return yaml_value(file, mapping, i);
     }
     return NULL;
@@ -150,7 +154,8 @@ bool yaml_record(yaml_file *file, yaml_node_t *mapping, const field_info *fields
         if (seen[index])
             return YAML_FAIL(file, key, "the key '%s' is given twice", name);
         seen[index] = true;
-        if ((size_t)index < count && !yaml_field(file, yaml_value(file, mapping, i), &fields[index], record))
+        if ((size_t)index < count &&
+            !yaml_field(file, yaml_value(file, mapping, i), &fields[index], record))
             return false;
     }
     return true;

@@ -23,7 +23,8 @@ int yaml_line(const yaml_node_t *node);
 /* Puts "PATH:LINE: " before the error that has just been set. */
 void yaml_locate(yaml_file *file, const yaml_node_t *node);
 
-#define YAML_FAIL(file, node, ...) (set_failure((file)->error, __VA_ARGS__), yaml_locate(file, node), false)
+#define YAML_FAIL(file, node, ...)                                                                 \
+    (set_failure((file)->error, __VA_ARGS__), yaml_locate(file, node), false)
 
 /* The interned text of a scalar that is not empty, or NULL. `what` names it in the error. */
 const char *yaml_text(yaml_file *file, const yaml_node_t *node, const char *what);
