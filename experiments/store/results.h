@@ -119,6 +119,8 @@ typedef enum {
     COUNTER_COUNT
 } counter_id;
 
+#define PROFILE_OK "ok"
+
 /* The launches of one evaluation that are alike in all else. */
 typedef struct {
     const char *kernel;
@@ -142,6 +144,7 @@ typedef struct {
 typedef struct {
     cell_axes axes;     /* as asked: these name the cell */
     cell_axes settings; /* the tuning axes as in force, with every default filled in */
+    int64_t position; /* among all the cells of the suite, whatever the shard */
     int64_t run;        /* index of the run that timed it */
     int64_t status;     /* cell_status */
     const char *reason; /* why it is skipped, wrong or failed */
@@ -158,7 +161,7 @@ typedef struct {
     int64_t registers, local_bytes;
     /* One steady evaluation, all launches together */
     double counters[COUNTER_COUNT];
-    const char *profile; /* NULL before the CUPTI pass; then "ok", or what it could not get */
+    const char *profile; /* NULL before the CUPTI pass; then PROFILE_OK, or what it could not get */
     GArray *sweeps, *rounds, *launches, *metrics, *kernels;
     GArray *traced_modules; /* module_record: the loads of the CUPTI pass */
 } cell_record;

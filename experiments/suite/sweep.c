@@ -38,7 +38,7 @@ static bool add_cell(expansion *state, const sweep_config *sweep, cell_axes axes
     const char *key = axes_key(&axes);
     guint position = GPOINTER_TO_UINT(g_hash_table_lookup(state->positions, key));
     if (position == 0) {
-        planned_cell cell = {axes, sweep->sampling,
+        planned_cell cell = {axes, state->cells->len, sweep->sampling,
                              g_array_new(false, false, sizeof(sweep_record))};
         g_array_append_val(state->cells, cell);
         position = state->cells->len;
