@@ -8,7 +8,9 @@ enum { SAMPLES = 256, TABLE };
 
 static const struct argp_option options[] = {
     {"samples", SAMPLES, NULL, 0, "A row for each sample, not for each cell", 0},
-    {"table", TABLE, "NAME", 0, "A row for each row of this table: modules (the JIT ledger), rounds, launches, kernels, ...", 0},
+    {"table", TABLE, "NAME", 0,
+     "A row for each row of this table: modules (the JIT ledger), rounds, launches, kernels, ...",
+     0},
     {0}};
 
 typedef struct {

@@ -7,7 +7,8 @@
 
 enum { OVERWRITE = 256 };
 
-static const struct argp_option options[] = {{"overwrite", OVERWRITE, NULL, 0, "Replace OUT.h5 if it exists", 0}, {0}};
+static const struct argp_option options[] = {
+    {"overwrite", OVERWRITE, NULL, 0, "Replace OUT.h5 if it exists", 0}, {0}};
 
 typedef struct {
     char **paths; /* the output, then the parts */
@@ -34,7 +35,8 @@ static error_t parse_option(int key, char *argument G_GNUC_UNUSED, struct argp_s
 static guint name_missing_cells(const result_set *merged) {
     guint missing = merged->elsewhere->len;
     for (guint i = 0; i < merged->elsewhere->len; i++)
-        fprintf(stderr, "missing: %s: in no part\n", axes_key(&g_array_index(merged->elsewhere, cell_axes, i)));
+        fprintf(stderr, "missing: %s: in no part\n",
+                axes_key(&g_array_index(merged->elsewhere, cell_axes, i)));
     for (guint i = 0; i < merged->cells->len; i++) {
         const cell_record *cell = CELL_AT(merged, i);
         if (cell->status != CELL_PENDING && cell->status != CELL_PARTIAL)
@@ -54,7 +56,8 @@ static result_set *merge_into(const merge_arguments *arguments, GError **error) 
         set_failure(error, "%s already has results: --overwrite replaces them", out);
         return NULL;
     }
-    g_autoptr(result_set) merged = results_merge((const char *const *)arguments->paths + 1, arguments->count - 1, error);
+    g_autoptr(result_set) merged =
+        results_merge((const char *const *)arguments->paths + 1, arguments->count - 1, error);
     return merged && journal_finish(journal, merged, error) ? g_steal_pointer(&merged) : NULL;
 }
 
@@ -63,10 +66,11 @@ int command_merge(int argc, char **argv) {
         .options = options,
         .parser = parse_option,
         .args_doc = "OUT.h5 PART.h5...",
-        .doc = "Join the shards of a suite, or its counters and its timings, into one results file. "
-               "Doubled cells are named and nothing is written. Missing cells are named, the rest "
-               "is written, and the exit code is 2.\v"
-               "Example:\n  warpeval merge results/thesis.h5 results/thesis.shard-*.h5"};
+        .doc =
+            "Join the shards of a suite, or its counters and its timings, into one results file. "
+            "Doubled cells are named and nothing is written. Missing cells are named, the rest "
+            "is written, and the exit code is 2.\v"
+            "Example:\n  warpeval merge results/thesis.h5 results/thesis.shard-*.h5"};
     merge_arguments arguments = {0};
     if (argp_parse(&parser, argc, argv, 0, NULL, &arguments) != 0 || !arguments.paths)
         return EXIT_BAD_INPUT;

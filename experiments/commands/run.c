@@ -13,11 +13,14 @@ static const struct argp_option options[] = {
     {"resume", RESUME, NULL, 0, "Measure only what the file still lacks", 0},
     {"overwrite", OVERWRITE, NULL, 0, "Replace the file if it exists", 0},
     {"dry-run", DRY_RUN, NULL, 0, "List the cells and the memory that each needs", 0},
-    {"only", ONLY, "KEY=VALUE", 0, "Keep the cells with this value of an axis, or of `sweep`; may be repeated", 0},
+    {"only", ONLY, "KEY=VALUE", 0,
+     "Keep the cells with this value of an axis, or of `sweep`; may be repeated", 0},
     {"shard", SHARD, "I/N", 0, "Measure the I-th of N parts, from 1; `merge` joins them", 0},
     {"no-cupti", NO_CUPTI, NULL, 0, "Time the cells, without counters", 0},
-    {"counters-only", COUNTERS_ONLY, NULL, 0, "Collect counters, without times; `merge` joins the two", 0},
-    {"once", ONCE, NULL, 0, "For ncu and nsys: run one cell in this process, without CUPTI and without a file", 0},
+    {"counters-only", COUNTERS_ONLY, NULL, 0,
+     "Collect counters, without times; `merge` joins the two", 0},
+    {"once", ONCE, NULL, 0,
+     "For ncu and nsys: run one cell in this process, without CUPTI and without a file", 0},
     {0}};
 
 typedef struct {
@@ -64,7 +67,10 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
 
 static int run_once(const result_set *plan, GError **error) {
     if (plan->cells->len != 1) {
-        set_failure(error, "--once runs one cell, and %u are left: choose with --only; --dry-run lists them", plan->cells->len);
+        set_failure(
+            error,
+            "--once runs one cell, and %u are left: choose with --only; --dry-run lists them",
+            plan->cells->len);
         return EXIT_BAD_INPUT;
     }
     cell_record *cell = CELL_AT(plan, 0);
@@ -153,8 +159,9 @@ int command_run(int argc, char **argv) {
     g_autoptr(result_set) request = plan_request(&arguments.run, &error);
     if (!request)
         return report_failure(error);
-    int code = arguments.dry_run || arguments.once ? run_here(&arguments, RUN_AT(request, 0), &error)
-                                                   : run_suite(arguments.run, RUN_AT(request, 0)->name, &error);
+    int code = arguments.dry_run || arguments.once
+                   ? run_here(&arguments, RUN_AT(request, 0), &error)
+                   : run_suite(arguments.run, RUN_AT(request, 0)->name, &error);
     if (error)
         report_failure(error);
     return code;

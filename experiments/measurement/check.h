@@ -39,7 +39,8 @@ int64_t expected_bytes(const expected_results *expected);
 bool expected_poison(const expected_results *expected, result_place result, GError **error);
 
 /* False only if the result cannot be read. */
-bool expected_compare(const expected_results *expected, result_place result, check_outcome *outcome, GError **error);
+bool expected_compare(const expected_results *expected, result_place result, check_outcome *outcome,
+                      GError **error);
 
 /* The mean of the first expression's column. */
 bool first_column_mean(result_place result, const we_matrix *x, double *mean, GError **error);

@@ -11,7 +11,8 @@
 static void hash_file(GChecksum *checksum, const char *path) {
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
     if (file)
-        g_checksum_update(checksum, (const void *)g_mapped_file_get_contents(file), (gssize)g_mapped_file_get_length(file));
+        g_checksum_update(checksum, (const void *)g_mapped_file_get_contents(file),
+                          (gssize)g_mapped_file_get_length(file));
 }
 
 static int hash_if_engine(struct dl_phdr_info *library, size_t size, void *checksum) {
@@ -63,7 +64,8 @@ const char *describe_machine(run_record *run, bool with_gpu) {
     struct utsname system = {0};
     uname(&system);
     g_autofree char *name = g_get_os_info(G_OS_INFO_KEY_PRETTY_NAME);
-    g_autofree char *text = g_strdup_printf("%s, kernel %s", name ? name : system.sysname, system.release);
+    g_autofree char *text =
+        g_strdup_printf("%s, kernel %s", name ? name : system.sysname, system.release);
     we_cpu_info cpu;
     we_describe_cpu(&cpu);
     run->host = g_intern_string(system.nodename);
@@ -78,7 +80,8 @@ const char *describe_machine(run_record *run, bool with_gpu) {
 static bool measure_on(we_evaluator evaluator, we_ceilings *ceilings, GError **error) {
     we_engine *engine = NULL;
     we_error failure;
-    we_status status = we_engine_create(&(we_engine_options){.evaluator = evaluator}, &engine, &failure);
+    we_status status =
+        we_engine_create(&(we_engine_options){.evaluator = evaluator}, &engine, &failure);
     we_ceilings measured;
     if (status == WE_OK)
         status = we_measure_ceilings(engine, &measured, &failure);

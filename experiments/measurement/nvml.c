@@ -8,8 +8,9 @@
 enum { CLOCK_SM = 1, CLOCK_MEMORY = 2, SENSOR_GPU = 0 };
 
 /* In the order of their bits in nvmlDeviceGetCurrentClocksThrottleReasons. */
-static const char *const throttle_names[] = {"idle", "application_clocks", "power_cap", "hardware_slowdown",
-                                             "sync_boost", "thermal", "hardware_thermal", "power_brake", "display_clocks"};
+static const char *const throttle_names[] = {
+    "idle",    "application_clocks", "power_cap",   "hardware_slowdown", "sync_boost",
+    "thermal", "hardware_thermal",   "power_brake", "display_clocks"};
 
 typedef int read_function(void *device, int which, unsigned *value);
 
@@ -45,7 +46,9 @@ const gpu_monitor *nvml_monitor(void) {
 
 const char *nvml_driver_version(const gpu_monitor *monitor) {
     char text[80];
-    return monitor->driver_version && monitor->driver_version(text, sizeof text) == 0 ? g_intern_string(text) : NULL;
+    return monitor->driver_version && monitor->driver_version(text, sizeof text) == 0
+               ? g_intern_string(text)
+               : NULL;
 }
 
 static double read_sensor(const gpu_monitor *monitor, read_function *read, int which) {
@@ -57,7 +60,9 @@ static const char *throttle_text(unsigned long long reasons) {
     g_autoptr(GString) text = g_string_new(NULL);
     for (size_t bit = 0; bit < 64; bit++)
         if (reasons >> bit & 1)
-            g_string_append_printf(text, "%s%s", text->len ? "+" : "", bit < G_N_ELEMENTS(throttle_names) ? throttle_names[bit] : "other");
+            g_string_append_printf(text, "%s%s", text->len ? "+" : "",
+                                   bit < G_N_ELEMENTS(throttle_names) ? throttle_names[bit]
+                                                                      : "other");
     return g_intern_string(reasons ? text->str : "none");
 }
 

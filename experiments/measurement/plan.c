@@ -10,8 +10,10 @@
 /* Of the host's memory: the rest is for the system and the caches. */
 #define USABLE_SHARE 0.85
 
-static const char *const mode_names[] = {
-    [MODE_FULL] = "full", [MODE_NO_CUPTI] = "no-cupti", [MODE_COUNTERS_ONLY] = "counters-only", NULL};
+static const char *const mode_names[] = {[MODE_FULL] = "full",
+                                         [MODE_NO_CUPTI] = "no-cupti",
+                                         [MODE_COUNTERS_ONLY] = "counters-only",
+                                         NULL};
 
 result_set *plan_request(const run_options *options, GError **error) {
     const char *text = config_load_text(options->config, error);
@@ -35,17 +37,25 @@ static void estimate_memory(cell_record *cell) {
     const cell_axes *axes = &cell->axes;
     const workload_record *workload = &cell->workload;
     /* The data is held twice at most, and a node takes some tens of bytes as text and program. */
-    double inputs = 2.0 * sizeof(double) * (double)axes->rows * (double)(workload->variables + 1) + 64.0 * (double)workload->nodes;
-    cell->host_bytes = (int64_t)inputs + (axes->output == WE_OUTPUT_DEVICE ? 0 : axes_result_bytes(axes));
-    we_job job = {.expressions = axes->expressions, .nodes = workload->nodes, .work = workload->work,
-                  .rows = axes->rows, .variables = workload->variables, .steps = axes->steps,
-                  .precision = axes->precision, .output = axes->output};
+    double inputs = 2.0 * sizeof(double) * (double)axes->rows * (double)(workload->variables + 1) +
+                    64.0 * (double)workload->nodes;
+    cell->host_bytes =
+        (int64_t)inputs + (axes->output == WE_OUTPUT_DEVICE ? 0 : axes_result_bytes(axes));
+    we_job job = {.expressions = axes->expressions,
+                  .nodes = workload->nodes,
+                  .work = workload->work,
+                  .rows = axes->rows,
+                  .variables = workload->variables,
+                  .steps = axes->steps,
+                  .precision = axes->precision,
+                  .output = axes->output};
     cell->device_bytes = axes->evaluator == WE_CPU ? 0 : we_device_bytes(&job);
 }
 
 static char *too_large(int64_t needed, int64_t present, const char *where) {
     g_autofree char *need = g_format_size(needed), *have = g_format_size(present);
-    return g_strdup_printf("it needs %s (%" G_GINT64_FORMAT " bytes) on the %s, which has %s", need, needed, where, have);
+    return g_strdup_printf("it needs %s (%" G_GINT64_FORMAT " bytes) on the %s, which has %s", need,
+                           needed, where, have);
 }
 
 /* NULL if the cell can run. */
@@ -62,9 +72,11 @@ static char *find_obstacle(const cell_record *cell, const run_record *run, const
     return NULL;
 }
 
-static bool add_cell(result_set *plan, const suite_config *config, workload_cache *cache, const planned_cell *planned, GError **error) {
+static bool add_cell(result_set *plan, const suite_config *config, workload_cache *cache,
+                     const planned_cell *planned, GError **error) {
     int mode = find_name(mode_names, RUN_AT(plan, 0)->mode);
-    bool counted = planned->sampling.counters && planned->axes.evaluator != WE_CPU && mode != MODE_NO_CUPTI;
+    bool counted =
+        planned->sampling.counters && planned->axes.evaluator != WE_CPU && mode != MODE_NO_CUPTI;
     if (mode == MODE_COUNTERS_ONLY && !counted)
         return true;
     cell_record *cell = results_add_cell(plan, &planned->axes);
@@ -86,7 +98,8 @@ static bool add_cells(result_set *plan, const suite_config *config, GError **err
     const run_record *run = RUN_AT(plan, 0);
     g_autoptr(workload_cache) cache = workload_cache_new(config);
     g_autoptr(GArray) cells = expand_sweeps(config, run->only, cache, error);
-    g_autofree bool *selected = cells ? select_shard(cells, run->shard ? run->shard : "1/1", error) : NULL;
+    g_autofree bool *selected =
+        cells ? select_shard(cells, run->shard ? run->shard : "1/1", error) : NULL;
     if (!selected)
         return false;
     fputs(workload_notes(cache), stderr);
@@ -114,12 +127,15 @@ static bool fit_to_machine(result_set *plan, const suite_config *config, GError 
         cell->status = obstacle ? CELL_SKIPPED : CELL_PENDING;
     }
     const char *unknown = !no_gpu && wants_counters ? find_unknown_metric(config->metrics) : NULL;
-    return !unknown || FAIL(error, "%s:%d: CUPTI has no metric '%s' on this card; `ncu --query-metrics-mode all` lists them",
+    return !unknown || FAIL(error,
+                            "%s:%d: CUPTI has no metric '%s' on this card; `ncu "
+                            "--query-metrics-mode all` lists them",
                             config->path, config->metrics_line, unknown);
 }
 
 result_set *plan_suite(const run_record *request, bool with_ceilings, GError **error) {
-    g_autoptr(suite_config) config = config_parse(request->config_path, request->config_text, error);
+    g_autoptr(suite_config) config =
+        config_parse(request->config_path, request->config_text, error);
     g_autoptr(result_set) plan = results_new();
     run_record *run = results_add_run(plan);
     *run = *request;
@@ -142,11 +158,13 @@ static const char *find_change(const result_set *plan, const result_set *earlier
     if (now->config_text != then->config_text)
         return "the config has changed";
     if (now->only != then->only || now->shard != then->shard || now->mode != then->mode)
-        return "it was started with another choice of --only, --shard, --no-cupti or --counters-only";
+        return "it was started with another choice of --only, --shard, --no-cupti or "
+               "--counters-only";
     if (now->build_hash != then->build_hash)
         return "the build has changed";
-    if (now->host != then->host || now->cpu_name != then->cpu_name || now->cpu_threads != then->cpu_threads ||
-        now->gpu_uuid != then->gpu_uuid || now->driver != then->driver)
+    if (now->host != then->host || now->cpu_name != then->cpu_name ||
+        now->cpu_threads != then->cpu_threads || now->gpu_uuid != then->gpu_uuid ||
+        now->driver != then->driver)
         return "the machine has changed (its host name, CPU, threads, GPU or driver)";
     bool same = plan->cells->len == earlier->cells->len;
     for (guint i = 0; same && i < plan->cells->len; i++)
@@ -160,7 +178,8 @@ bool plan_resume(const result_set *plan, result_set *earlier, GError **error) {
         return FAIL(error, "%s", change);
     for (guint i = 0; i < plan->cells->len; i++) {
         cell_record *cell = CELL_AT(earlier, i);
-        if ((cell->status == CELL_SKIPPED || cell->status == CELL_FAILED) && CELL_AT(plan, i)->status == CELL_PENDING) {
+        if ((cell->status == CELL_SKIPPED || cell->status == CELL_FAILED) &&
+            CELL_AT(plan, i)->status == CELL_PENDING) {
             cell->status = cell->rounds->len > 0 ? CELL_PARTIAL : CELL_PENDING;
             cell->reason = NULL;
         }

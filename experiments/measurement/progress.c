@@ -15,13 +15,17 @@ void progress_start(progress_line *progress, int64_t total) {
 void progress_advance(progress_line *progress, const char *stage) {
     bool on_terminal = isatty(STDERR_FILENO);
     double now = seconds_now();
-    if (++progress->done > progress->total || now - progress->shown < (on_terminal ? REDRAW_SECONDS : PRINT_SECONDS))
+    if (++progress->done > progress->total ||
+        now - progress->shown < (on_terminal ? REDRAW_SECONDS : PRINT_SECONDS))
         return;
     double each = (now - progress->started) / (double)progress->done;
     int left = (int)MIN(each * (double)(progress->total - progress->done) + 0.5, G_MAXINT);
     progress_erase(progress);
-    fprintf(stderr, "%s: %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " measurements, about %d:%02d:%02d left%s", stage,
-            progress->done, progress->total, left / 3600, left / 60 % 60, left % 60, on_terminal ? "" : "\n");
+    fprintf(stderr,
+            "%s: %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT
+            " measurements, about %d:%02d:%02d left%s",
+            stage, progress->done, progress->total, left / 3600, left / 60 % 60, left % 60,
+            on_terminal ? "" : "\n");
     progress->shown = now;
     progress->drawn = on_terminal;
 }

@@ -23,9 +23,12 @@ struct suite_runner {
 
 typedef enum { PASS_TIME, PASS_PROFILE } pass_kind;
 
-static result_set *ask_for_plan(const run_options *options, const result_set *request, bool with_ceilings, GError **error) {
+static result_set *ask_for_plan(const run_options *options, const result_set *request,
+                                bool with_ceilings, GError **error) {
     g_autoptr(worker_process) worker = worker_start(options->program, false, error);
-    return worker ? worker_ask(worker, "plan", with_ceilings ? "ceilings" : "", request, INFINITY, error) : NULL;
+    return worker ? worker_ask(worker, "plan", with_ceilings ? "ceilings" : "", request, INFINITY,
+                               error)
+                  : NULL;
 }
 
 static bool resume(suite_runner *runner, const result_set *plan, const char *path, GError **error) {
@@ -44,7 +47,9 @@ static bool start(suite_runner *runner, const run_options *options, GError **err
         return false;
     bool exists = runner->journal && journal_finds_results(runner->journal);
     if (exists && !options->resume && !options->overwrite)
-        return FAIL(error, "%s already has results: --resume continues them, --overwrite replaces them", options->out);
+        return FAIL(error,
+                    "%s already has results: --resume continues them, --overwrite replaces them",
+                    options->out);
     bool resumes = exists && options->resume;
     bool with_ceilings = !resumes && !options->no_ceilings && options->mode != MODE_COUNTERS_ONLY;
     g_autoptr(result_set) plan = ask_for_plan(options, request, with_ceilings, error);
@@ -67,19 +72,22 @@ static bool start_worker(suite_runner *runner, bool jit_cache, GError **error) {
     g_autoptr(result_set) request = results_new();
     table_copy_list(TABLE_RUNS, request->runs, runner->results->runs);
     runner->worker = worker_start(runner->program, jit_cache, error);
-    g_autoptr(result_set) reply = runner->worker ? worker_ask(runner->worker, "open", "", request, INFINITY, error) : NULL;
+    g_autoptr(result_set) reply =
+        runner->worker ? worker_ask(runner->worker, "open", "", request, INFINITY, error) : NULL;
     return reply;
 }
 
 /* The cell's next state. A worker's death is such a state too: NULL means that the run must end. */
-static result_set *ask_about_cell(suite_runner *runner, const cell_record *cell, pass_kind pass, GError **error) {
+static result_set *ask_about_cell(suite_runner *runner, const cell_record *cell, pass_kind pass,
+                                  GError **error) {
     if (!runner->worker && !start_worker(runner, cell->axes.jit_cache > 0, error))
         return NULL;
     g_autoptr(result_set) request = results_new();
     table_copy_fields(TABLE_CELLS, results_add_cell(request, &cell->axes), cell);
     g_autofree char *round = g_strdup_printf("%u", cell->rounds->len);
     g_autoptr(GError) failure = NULL;
-    result_set *reply = worker_ask(runner->worker, pass == PASS_TIME ? "time" : "profile", round, request, cell->sampling.timeout_seconds, &failure);
+    result_set *reply = worker_ask(runner->worker, pass == PASS_TIME ? "time" : "profile", round,
+                                   request, cell->sampling.timeout_seconds, &failure);
     if (!reply && interrupted()) {
         set_failure(error, "interrupted");
         return NULL;
@@ -120,17 +128,21 @@ static bool measure_cell(suite_runner *runner, guint index, pass_kind pass, GErr
     cell_update(cell, update);
     if (cell->status == CELL_WRONG || cell->status == CELL_FAILED) {
         progress_erase(&runner->progress);
-        fprintf(stderr, "%s: %s: %s\n", cell_status_names[cell->status], axes_key(&cell->axes), cell->reason);
+        fprintf(stderr, "%s: %s: %s\n", cell_status_names[cell->status], axes_key(&cell->axes),
+                cell->reason);
     }
     return !runner->journal || journal_append(runner->journal, index, reply, error);
 }
 
 /* Cells that may use the JIT cache need a worker of their own: it is a setting of the process. */
-static bool run_pass(suite_runner *runner, GArray *order, pass_kind pass, guint round, GError **error) {
-    g_autoptr(gsl_rng) random = random_stream(RUN_AT(runner->results, 0)->seed, STREAM_ORDER, round);
+static bool run_pass(suite_runner *runner, GArray *order, pass_kind pass, guint round,
+                     GError **error) {
+    g_autoptr(gsl_rng) random =
+        random_stream(RUN_AT(runner->results, 0)->seed, STREAM_ORDER, round);
     if (order->len > 1)
         gsl_ran_shuffle(random, order->data, order->len, sizeof(guint));
-    g_autofree char *stage = pass == PASS_TIME ? g_strdup_printf("round %u", round + 1) : g_strdup("counters");
+    g_autofree char *stage =
+        pass == PASS_TIME ? g_strdup_printf("round %u", round + 1) : g_strdup("counters");
     bool going = true;
     for (int jit_cache = 0; jit_cache <= 1; jit_cache++) {
         for (guint i = 0; going && i < order->len; i++) {
@@ -185,7 +197,8 @@ bool runner_complete(suite_runner *runner, GError **error) {
         g_autoptr(GArray) order = g_array_new(false, false, sizeof(guint));
         for (guint i = 0; i < results->cells->len; i++) {
             const cell_record *cell = CELL_AT(results, i);
-            if (pass == PASS_PROFILE ? awaits_profile(cell) : rounds_left(cell) > 0 && cell->rounds->len == round)
+            if (pass == PASS_PROFILE ? awaits_profile(cell)
+                                     : rounds_left(cell) > 0 && cell->rounds->len == round)
                 g_array_append_val(order, i);
         }
         if (!run_pass(runner, order, pass, round, error))

@@ -6,8 +6,9 @@ void print_plan(const result_set *plan) {
     printf("%10s %10s  %s\n", "host MB", "device MB", "cell");
     for (guint i = 0; i < plan->cells->len; i++) {
         const cell_record *cell = CELL_AT(plan, i);
-        printf("%10.1f %10.1f  %s%s%s\n", (double)cell->host_bytes / 1e6, (double)cell->device_bytes / 1e6,
-               axes_key(&cell->axes), cell->reason ? "  skipped: " : "", cell->reason ? cell->reason : "");
+        printf("%10.1f %10.1f  %s%s%s\n", (double)cell->host_bytes / 1e6,
+               (double)cell->device_bytes / 1e6, axes_key(&cell->axes),
+               cell->reason ? "  skipped: " : "", cell->reason ? cell->reason : "");
     }
 }
 
@@ -18,8 +19,8 @@ void print_times(const result_set *results) {
         if (!cell_has_times(cell))
             continue;
         double steady = cell_time(cell, SAMPLE_STEADY, TIME_WALL).value;
-        printf("%12.4f %12.4f %10.2f  %s\n", 1e3 * cell_time(cell, SAMPLE_FIRST, TIME_WALL).value, 1e3 * steady,
-               cell_gnodes_per_second(cell, steady), axes_key(&cell->axes));
+        printf("%12.4f %12.4f %10.2f  %s\n", 1e3 * cell_time(cell, SAMPLE_FIRST, TIME_WALL).value,
+               1e3 * steady, cell_gnodes_per_second(cell, steady), axes_key(&cell->axes));
     }
     fflush(stdout);
 }
@@ -33,8 +34,10 @@ static const char *missing_profile(const cell_record *cell) {
 }
 
 /* Each distinct reason once, with its cell or with the number and evaluators of its cells. */
-static void print_reasons(const result_set *results, const char *what, const char *(*reason_of)(const cell_record *)) {
-    g_autoptr(GHashTable) groups = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+static void print_reasons(const result_set *results, const char *what,
+                          const char *(*reason_of)(const cell_record *)) {
+    g_autoptr(GHashTable) groups =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     for (guint i = 0; i < results->cells->len; i++) {
         void *reason = (void *)reason_of(CELL_AT(results, i));
         if (reason && !g_hash_table_contains(groups, reason))

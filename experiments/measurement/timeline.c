@@ -44,21 +44,31 @@ void timeline_clear(event_timeline *timeline) {
 
 static void add_module(event_timeline *timeline, const we_module_event *event) {
     module_record *module = modules_add(timeline->modules);
-    *module = (module_record){.call = timeline->call, .jit = event->jit,
+    *module = (module_record){.call = timeline->call,
+                              .jit = event->jit,
                               .first_expression = event->first_expression,
-                              .expressions = event->expressions, .nodes = event->nodes,
-                              .ptx_bytes = event->ptx_bytes, .cubin_bytes = event->cubin_bytes,
+                              .expressions = event->expressions,
+                              .nodes = event->nodes,
+                              .ptx_bytes = event->ptx_bytes,
+                              .cubin_bytes = event->cubin_bytes,
                               .compile_seconds = event->compile_seconds,
-                              .load_seconds = event->load_seconds, .registers = event->registers,
-                              .local_bytes = event->local_bytes, .cold = event->cold,
+                              .load_seconds = event->load_seconds,
+                              .registers = event->registers,
+                              .local_bytes = event->local_bytes,
+                              .cold = event->cold,
                               .cupti_seconds = module->cupti_seconds};
 }
 
 static void add_launch(GArray *launches, const we_launch_event *event) {
-    launch_record launch = {.kernel = g_intern_string(event->kernel), .evaluates = event->evaluates,
-                            .count = 1, .blocks = event->blocks, .block_size = event->block_size,
-                            .registers = event->registers, .local_bytes = event->local_bytes,
-                            .shared_bytes = event->shared_bytes, .occupancy = 100 * event->occupancy};
+    launch_record launch = {.kernel = g_intern_string(event->kernel),
+                            .evaluates = event->evaluates,
+                            .count = 1,
+                            .blocks = event->blocks,
+                            .block_size = event->block_size,
+                            .registers = event->registers,
+                            .local_bytes = event->local_bytes,
+                            .shared_bytes = event->shared_bytes,
+                            .occupancy = 100 * event->occupancy};
     for (guint i = 0; i < launches->len; i++) {
         launch_record *known = &g_array_index(launches, launch_record, i);
         if (known->kernel == launch.kernel && known->block_size == launch.block_size &&

@@ -23,7 +23,8 @@ typedef struct {
 } stopping_rule;
 
 static stopping_rule stopping_start(const sampling_rule *rule, int64_t fewest, double seconds) {
-    return (stopping_rule){rule, fewest, seconds_now() + seconds, g_array_new(false, false, sizeof(double)), 0};
+    return (stopping_rule){rule, fewest, seconds_now() + seconds,
+                           g_array_new(false, false, sizeof(double)), 0};
 }
 
 static void stopping_clear(stopping_rule *stopping) {
@@ -39,7 +40,8 @@ static int64_t should_stop(stopping_rule *stopping, double seconds) {
         return ABSENT;
     if (count >= stopping->next_look) {
         stopping->next_look = count + count / 4;
-        estimate middle = estimate_median((const void *)stopping->times->data, count, DEFAULT_CONFIDENCE);
+        estimate middle =
+            estimate_median((const void *)stopping->times->data, count, DEFAULT_CONFIDENCE);
         if (relative_half_width(middle) <= stopping->rule->tolerance)
             return STOP_TIGHT;
     }
@@ -131,7 +133,8 @@ void time_cell(workbench *bench, cell_record *cell, int64_t number) {
     /* Starting NVML is slow, and the card must be read before it idles. */
     const gpu_monitor *monitor = cell->axes.evaluator == WE_CPU ? NULL : nvml_monitor();
     g_auto(cell_trial) trial = {0};
-    if (!trial_open(&trial, bench, cell, number) || !time_first_calls(&trial, round) || !warm_up(&trial, round) || !time_steady_state(&trial, round)) {
+    if (!trial_open(&trial, bench, cell, number) || !time_first_calls(&trial, round) ||
+        !warm_up(&trial, round) || !time_steady_state(&trial, round)) {
         g_array_set_size(cell->rounds, cell->rounds->len - 1);
         return;
     }

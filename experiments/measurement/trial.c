@@ -40,8 +40,13 @@ static bool prepare(cell_trial *trial, const we_matrix *x, const we_expressions 
     const double *target = axes->output == WE_OUTPUT_LOSS ? trial->block->target : NULL;
     we_batch_options options = batch_options(axes);
     we_error failure;
-    return succeeded(trial, we_data_create(trial->engine, x, target, axes->precision, &trial->data, &failure), &failure) &&
-           succeeded(trial, we_batch_create(trial->data, expressions, &options, &trial->batch, &failure), &failure);
+    return succeeded(
+               trial,
+               we_data_create(trial->engine, x, target, axes->precision, &trial->data, &failure),
+               &failure) &&
+           succeeded(trial,
+                     we_batch_create(trial->data, expressions, &options, &trial->batch, &failure),
+                     &failure);
 }
 
 bool trial_prepare(cell_trial *trial) {
@@ -61,25 +66,31 @@ static void set_step(cell_trial *trial, int64_t step) {
 bool trial_ready(cell_trial *trial, int64_t step) {
     set_step(trial, step);
     we_error failure;
-    return trial->cell->axes.flush_l2 <= 0 || succeeded(trial, we_flush_cache(trial->engine, &failure), &failure);
+    return trial->cell->axes.flush_l2 <= 0 ||
+           succeeded(trial, we_flush_cache(trial->engine, &failure), &failure);
 }
 
 bool trial_evaluate(cell_trial *trial) {
     we_error failure;
-    return succeeded(trial, we_evaluate(trial->batch, trial->data, trial->parameters, trial->cell->axes.output, trial->result.memory, &failure), &failure);
+    return succeeded(trial,
+                     we_evaluate(trial->batch, trial->data, trial->parameters,
+                                 trial->cell->axes.output, trial->result.memory, &failure),
+                     &failure);
 }
 
 /* Loading a compiler or starting threads happens once a process, and must not be charged to
  * whichever cell comes first. A job that is no cell's gets it done. */
 static bool rehearse(cell_trial *trial) {
     const cell_axes *axes = &trial->cell->axes;
-    char *key = g_strdup_printf("%p %d %d %d", (void *)trial->engine, (int)axes->precision, (int)axes->output, (int)axes->jit);
+    char *key = g_strdup_printf("%p %d %d %d", (void *)trial->engine, (int)axes->precision,
+                                (int)axes->output, (int)axes->jit);
     if (!g_hash_table_add(trial->bench->rehearsed, key))
         return true;
     we_matrix x = trial->block->x;
     x.rows = MIN(x.rows, REHEARSAL_ROWS);
     const char *text = x.variables > 0 ? "x1 * 0.375 + 0.625" : "0.625";
-    bool done = prepare(trial, &x, &(we_expressions){.count = 1, .texts = &text}) && trial_evaluate(trial);
+    bool done =
+        prepare(trial, &x, &(we_expressions){.count = 1, .texts = &text}) && trial_evaluate(trial);
     trial_release(trial);
     return done;
 }
@@ -106,7 +117,8 @@ static bool allocate_result(cell_trial *trial, GError **error) {
     }
     we_error failure;
     trial->result.device = trial->engine;
-    return engine_succeeded(we_device_allocate(trial->engine, bytes, &trial->result.memory, &failure), &failure, error);
+    return engine_succeeded(
+        we_device_allocate(trial->engine, bytes, &trial->result.memory, &failure), &failure, error);
 }
 
 bool trial_open(cell_trial *trial, workbench *bench, cell_record *cell, int64_t round) {
@@ -142,17 +154,24 @@ void trial_close(cell_trial *trial) {
 static const expected_results *find_expected(cell_trial *trial, GError **error) {
     workbench *bench = trial->bench;
     const cell_record *cell = trial->cell;
-    check_request request = {.list = trial->list, .data = trial->block, .parameters = trial->parameters,
-                             .budget = cell->sampling.check_nodes, .seed = bench->config->seed, .round = trial->round};
+    check_request request = {.list = trial->list,
+                             .data = trial->block,
+                             .parameters = trial->parameters,
+                             .budget = cell->sampling.check_nodes,
+                             .seed = bench->config->seed,
+                             .round = trial->round};
     if (cell->axes.output == WE_OUTPUT_LOSS) {
         /* The interpreter gives the transpiler's bits without a compile. */
-        cell_axes witness = {.evaluator = cell->axes.evaluator == WE_CPU ? WE_CPU : WE_INTERPRETER, .simd = cell->axes.simd};
+        cell_axes witness = {.evaluator = cell->axes.evaluator == WE_CPU ? WE_CPU : WE_INTERPRETER,
+                             .simd = cell->axes.simd};
         request.witness = workbench_engine(bench, &witness, error);
         if (!request.witness)
             return NULL;
     }
-    g_autofree char *key = g_strdup_printf("%s %p %d %" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %" G_GINT64_FORMAT, cell->workload.hash,
-                                           (void *)request.witness, (int)cell->axes.precision, request.budget, request.round, trial->step);
+    g_autofree char *key =
+        g_strdup_printf("%s %p %d %" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %" G_GINT64_FORMAT,
+                        cell->workload.hash, (void *)request.witness, (int)cell->axes.precision,
+                        request.budget, request.round, trial->step);
     expected_results *expected = g_hash_table_lookup(bench->expectations, key);
     if (!expected && (expected = expected_new(&request, error))) {
         bench->expectation_bytes += expected_bytes(expected);
@@ -165,7 +184,8 @@ bool trial_poison(cell_trial *trial, int64_t step) {
     set_step(trial, step);
     g_autoptr(GError) error = NULL;
     const expected_results *expected = find_expected(trial, &error);
-    return (expected && expected_poison(expected, trial->result, &error)) || give_up_on_error(trial, error);
+    return (expected && expected_poison(expected, trial->result, &error)) ||
+           give_up_on_error(trial, error);
 }
 
 static bool check_value(cell_trial *trial, const expectation *expect) {
@@ -175,10 +195,13 @@ static bool check_value(cell_trial *trial, const expectation *expect) {
         cell->value = *(const double *)trial->result.memory;
     else if (!first_column_mean(trial->result, &trial->block->x, &cell->value, &error))
         return give_up_on_error(trial, error);
-    double allowed = expect->tolerance + EXPECTED_DEVIATIONS * expect->deviation / sqrt((double)cell->axes.rows);
+    double allowed =
+        expect->tolerance + EXPECTED_DEVIATIONS * expect->deviation / sqrt((double)cell->axes.rows);
     if (fabs(cell->value - expect->value) <= allowed)
         return true;
-    g_autofree char *reason = g_strdup_printf("its value is %.17g, not within %g of the expected %.17g", cell->value, allowed, expect->value);
+    g_autofree char *reason =
+        g_strdup_printf("its value is %.17g, not within %g of the expected %.17g", cell->value,
+                        allowed, expect->value);
     return give_up(trial, CELL_WRONG, reason);
 }
 
@@ -192,7 +215,8 @@ bool trial_check(cell_trial *trial) {
     trial->cell->nonfinite = (double)outcome.nonfinite / (double)outcome.checked;
     if (outcome.fault)
         return give_up(trial, CELL_WRONG, outcome.fault);
-    const expectation *expect = &config_find_set(trial->bench->config, trial->cell->axes.set)->expect;
+    const expectation *expect =
+        &config_find_set(trial->bench->config, trial->cell->axes.set)->expect;
     return trial->step != 0 || isnan(expect->value) || check_value(trial, expect);
 }
 

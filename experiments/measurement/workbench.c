@@ -4,19 +4,25 @@
 
 #include <sys/mman.h>
 
-enum { EXPECTATION_BYTES = 1 << 29, PAGE_BYTES = 4096, HUGE_PAGE_BYTES = 1 << 21, STEP_STRIDE = 1021 };
+enum {
+    EXPECTATION_BYTES = 1 << 29,
+    PAGE_BYTES = 4096,
+    HUGE_PAGE_BYTES = 1 << 21,
+    STEP_STRIDE = 1021
+};
 
 workbench *workbench_new(const run_record *run, GError **error) {
     suite_config *config = config_parse(run->config_path, run->config_text, error);
     if (!config)
         return NULL;
     workbench *bench = g_new(workbench, 1);
-    *bench = (workbench){
-        .config = config,
-        .workloads = workload_cache_new(config),
-        .engines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)we_engine_destroy),
-        .rehearsed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-        .expectations = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)expected_free)};
+    *bench = (workbench){.config = config,
+                         .workloads = workload_cache_new(config),
+                         .engines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                                          (GDestroyNotify)we_engine_destroy),
+                         .rehearsed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                         .expectations = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                                               (GDestroyNotify)expected_free)};
     timeline_init(&bench->timeline);
     g_autoptr(gsl_rng) random = random_stream(config->seed, STREAM_PERTURBATION, 0);
     for (int i = 0; i < PERTURBATION_FACTORS; i++)
@@ -47,8 +53,10 @@ void workbench_trim(workbench *bench) {
 }
 
 we_engine *workbench_engine(workbench *bench, const cell_axes *axes, GError **error) {
-    we_engine_options options = {.evaluator = axes->evaluator, .threads = (int)axes->threads, .simd = MAX(0, axes->simd)};
-    g_autofree char *key = g_strdup_printf("%d %d %d", options.evaluator, options.threads, options.simd);
+    we_engine_options options = {
+        .evaluator = axes->evaluator, .threads = (int)axes->threads, .simd = MAX(0, axes->simd)};
+    g_autofree char *key =
+        g_strdup_printf("%d %d %d", options.evaluator, options.threads, options.simd);
     we_engine *engine = g_hash_table_lookup(bench->engines, key);
     if (engine)
         return engine;
@@ -65,10 +73,13 @@ void *workbench_host_memory(workbench *bench, int64_t bytes, GError **error) {
     bytes = (bytes + HUGE_PAGE_BYTES - 1) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES;
     /* Growing in place keeps the pages already touched. Huge pages are what NumPy and Julia ask
      * for on large arrays. */
-    char *memory = bench->host_memory ? mremap(bench->host_memory, bench->host_bytes, bytes, MREMAP_MAYMOVE)
-                                      : mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *memory =
+        bench->host_memory
+            ? mremap(bench->host_memory, bench->host_bytes, bytes, MREMAP_MAYMOVE)
+            : mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED) {
-        engine_succeeded(WE_ERROR_MEMORY, &(we_error){.message = "out of memory for the result"}, error);
+        engine_succeeded(WE_ERROR_MEMORY, &(we_error){.message = "out of memory for the result"},
+                         error);
         return NULL;
     }
     madvise(memory, bytes, MADV_HUGEPAGE);
@@ -79,7 +90,8 @@ void *workbench_host_memory(workbench *bench, int64_t bytes, GError **error) {
     return bench->host_memory = memory;
 }
 
-void workbench_perturb(const workbench *bench, const expression_list *list, int64_t step, double *parameters) {
+void workbench_perturb(const workbench *bench, const expression_list *list, int64_t step,
+                       double *parameters) {
     int64_t count = list->offsets[list->expressions.count];
     int64_t factor = step * STEP_STRIDE % PERTURBATION_FACTORS;
     for (int64_t i = 0; i < count; i++) {

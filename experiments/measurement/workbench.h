@@ -35,6 +35,7 @@ we_engine *workbench_engine(workbench *bench, const cell_axes *axes, GError **er
 void *workbench_host_memory(workbench *bench, int64_t bytes, GError **error);
 
 /* The parameters of a step. Step 0 has the set's own, and each later step moves every one. */
-void workbench_perturb(const workbench *bench, const expression_list *list, int64_t step, double *parameters);
+void workbench_perturb(const workbench *bench, const expression_list *list, int64_t step,
+                       double *parameters);
 
 #endif

@@ -33,7 +33,8 @@ void interrupts_catch(void) {
         sigaction(caught_signals[i], NULL, &former_actions[i]);
         bool under_nohup = caught_signals[i] == SIGHUP && former_actions[i].sa_handler == SIG_IGN;
         if (!under_nohup)
-            sigaction(caught_signals[i], &(struct sigaction){.sa_handler = note_signal, .sa_flags = SA_RESTART}, NULL);
+            sigaction(caught_signals[i],
+                      &(struct sigaction){.sa_handler = note_signal, .sa_flags = SA_RESTART}, NULL);
     }
     catchers++;
 }
@@ -63,12 +64,15 @@ worker_process *worker_start(const char *program, bool jit_cache, GError **error
         return NULL;
     }
     const char *arguments[] = {program ? program : "/proc/self/exe", "warpeval", "worker", NULL};
-    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "CUDA_CACHE_DISABLE", jit_cache ? "0" : "1", true);
+    g_auto(GStrv) environment =
+        g_environ_setenv(g_get_environ(), "CUDA_CACHE_DISABLE", jit_cache ? "0" : "1", true);
     pid_t supervisor = getpid();
     worker_process *worker = g_new(worker_process, 1);
     *worker = (worker_process){.socket = sockets[0]};
-    bool started = g_spawn_async_with_fds(NULL, (char **)arguments, environment, G_SPAWN_FILE_AND_ARGV_ZERO | G_SPAWN_DO_NOT_REAP_CHILD,
-                                          tie_to_supervisor, &supervisor, &worker->process, sockets[1], STDERR_FILENO, STDERR_FILENO, error);
+    bool started = g_spawn_async_with_fds(NULL, (char **)arguments, environment,
+                                          G_SPAWN_FILE_AND_ARGV_ZERO | G_SPAWN_DO_NOT_REAP_CHILD,
+                                          tie_to_supervisor, &supervisor, &worker->process,
+                                          sockets[1], STDERR_FILENO, STDERR_FILENO, error);
     close(sockets[1]);
     if (!started)
         g_clear_pointer(&worker, worker_stop);
@@ -96,7 +100,8 @@ static int reap(worker_process *worker) {
 result_set *worker_ask(worker_process *worker, const char *verb, const char *text,
                        const result_set *request, double timeout_seconds, GError **error) {
     g_auto(stored_message) reply = {0};
-    bool heard = !message_write(worker->socket, verb, text, request) || await(worker, timeout_seconds);
+    bool heard =
+        !message_write(worker->socket, verb, text, request) || await(worker, timeout_seconds);
     if (heard && message_read(worker->socket, &reply)) {
         if (strcmp(reply.verb, "ok") == 0)
             return g_steal_pointer(&reply.results);
@@ -107,7 +112,8 @@ result_set *worker_ask(worker_process *worker, const char *verb, const char *tex
     if (interrupted())
         set_failure(error, "interrupted");
     else if (!heard)
-        set_failure(error, "the worker took more than timeout_seconds, which is %g", timeout_seconds);
+        set_failure(error, "the worker took more than timeout_seconds, which is %g",
+                    timeout_seconds);
     else if (WIFSIGNALED(status))
         set_failure(error, "the worker died: %s", g_strsignal(WTERMSIG(status)));
     else

@@ -43,8 +43,9 @@ int worker_serve(void) {
     g_auto(stored_message) request = {0};
     while (message_read(STDIN_FILENO, &request)) {
         g_autoptr(GError) error = NULL;
-        bool sent = answer(&bench, &request, &error) ? message_write(STDIN_FILENO, "ok", "", request.results)
-                                                     : message_write(STDIN_FILENO, "error", error->message, NULL);
+        bool sent = answer(&bench, &request, &error)
+                        ? message_write(STDIN_FILENO, "ok", "", request.results)
+                        : message_write(STDIN_FILENO, "error", error->message, NULL);
         if (!sent)
             return EXIT_BAD_INPUT;
     }

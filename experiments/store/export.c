@@ -65,10 +65,12 @@ static void add_times(csv_line *line, const result_set *results, const cell_reco
     double steady = cell_time(cell, SAMPLE_STEADY, TIME_WALL).value;
     add_number(line, "", "gnodes_per_second", cell_gnodes_per_second(cell, steady));
     add_number(line, "", "share_of_limit", cell_limit_of(results, cell).seconds / steady);
-    for (sample_kind kind = SAMPLE_FIRST; kind <= SAMPLE_STEADY; kind += SAMPLE_STEADY - SAMPLE_FIRST) {
+    for (sample_kind kind = SAMPLE_FIRST; kind <= SAMPLE_STEADY;
+         kind += SAMPLE_STEADY - SAMPLE_FIRST) {
         g_autofree char *prefix = g_strconcat(sample_kind_names[kind], "_", NULL);
         for (int phase = 0; phase < WE_PHASE_COUNT; phase++)
-            add_number(line, prefix, phase_names[phase], cell_time(cell, kind, TIME_PHASE + phase).value);
+            add_number(line, prefix, phase_names[phase],
+                       cell_time(cell, kind, TIME_PHASE + phase).value);
         add_number(line, prefix, "other", cell_time(cell, kind, TIME_OTHER).value);
     }
 }
@@ -80,7 +82,8 @@ static double metric_value(const cell_record *cell, const char *name) {
     return NAN;
 }
 
-static void write_cell(csv_line *line, const result_set *results, const cell_record *cell, const GPtrArray *metrics) {
+static void write_cell(csv_line *line, const result_set *results, const cell_record *cell,
+                       const GPtrArray *metrics) {
     const table_info *info = table_at(TABLE_CELLS);
     const run_record *run = RUN_AT(results, cell->run);
     add_fields(line, axis_fields, AXIS_COUNT, &cell->axes);
@@ -111,7 +114,8 @@ void export_cells(const result_set *results, FILE *stream) {
         write_cell(&line, results, CELL_AT(results, i), metrics);
 }
 
-static void write_list(csv_line *line, table_id table, const cell_record *cell, const round_record *round) {
+static void write_list(csv_line *line, table_id table, const cell_record *cell,
+                       const round_record *round) {
     const table_info *info = table_at(table);
     const GArray *list = *table_list(table, round ? (const void *)round : cell);
     for (guint i = 0; i < list->len; i++) {
@@ -144,7 +148,9 @@ void export_table(const result_set *results, table_id table, FILE *stream) {
     csv_line line = {text, stream, true};
     g_autoptr(result_set) blank = results_new();
     cell_record *cell = results_add_cell(blank, &(cell_axes){0});
-    table_add(table, *table_list(table, table_at(table)->parent == TABLE_CELLS ? (void *)cell : cell_add_round(cell)));
+    table_add(table,
+              *table_list(table, table_at(table)->parent == TABLE_CELLS ? (void *)cell
+                                                                        : cell_add_round(cell)));
     write_lists(&line, table, cell);
     for (guint i = 0; i < results->cells->len; i++)
         write_lists(&line, table, CELL_AT(results, i));

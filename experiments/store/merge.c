@@ -38,7 +38,8 @@ static void add_cell(merging *state, const char *path, const cell_record *cell, 
     cell_origin *origin = g_hash_table_lookup(state->origins, key);
     if (!origin) {
         origin = g_new(cell_origin, 1);
-        *origin = (cell_origin){merged->cells->len, is_for_timing(cell) ? path : NULL, is_for_timing(cell) ? NULL : path};
+        *origin = (cell_origin){merged->cells->len, is_for_timing(cell) ? path : NULL,
+                                is_for_timing(cell) ? NULL : path};
         g_hash_table_insert(state->origins, (void *)key, origin);
         cell_record *copy = results_add_cell(merged, &cell->axes);
         cell_update(copy, cell);
@@ -50,8 +51,11 @@ static void add_cell(merging *state, const char *path, const cell_record *cell, 
     if (twin) {
         g_string_append_printf(state->conflicts, "\ndoubled: %s: in %s and in %s", key, twin, path);
     } else if (known->workload.hash != cell->workload.hash ||
-               RUN_AT(merged, known->run)->gpu_name != RUN_AT(merged, cell->run + first_run)->gpu_name) {
-        g_string_append_printf(state->conflicts, "\nmismatched: %s: %s counted another workload or GPU than %s timed", key, path, origin->timed_in);
+               RUN_AT(merged, known->run)->gpu_name !=
+                   RUN_AT(merged, cell->run + first_run)->gpu_name) {
+        g_string_append_printf(state->conflicts,
+                               "\nmismatched: %s: %s counted another workload or GPU than %s timed",
+                               key, path, origin->timed_in);
     } else if (cell->status == CELL_WRONG) {
         known->status = cell->status;
         known->reason = cell->reason;

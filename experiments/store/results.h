@@ -144,7 +144,7 @@ typedef struct {
 typedef struct {
     cell_axes axes;     /* as asked: these name the cell */
     cell_axes settings; /* the tuning axes as in force, with every default filled in */
-    int64_t position; /* among all the cells of the suite, whatever the shard */
+    int64_t position;   /* among all the cells of the suite, whatever the shard */
     int64_t run;        /* index of the run that timed it */
     int64_t status;     /* cell_status */
     const char *reason; /* why it is skipped, wrong or failed */

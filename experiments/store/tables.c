@@ -68,7 +68,8 @@ static const field_info ceiling_fields[] = {
 static const field_info outcome_fields[] = {
     CHOICE(status, cell_status_names),
     TEXT(reason),
-    INTEGER(position, NULL), INTEGER(run, NULL),
+    INTEGER(position, NULL),
+    INTEGER(run, NULL),
     INTEGER(host_bytes, "B"),
     INTEGER(device_bytes, "B"),
     INTEGER(checked, NULL),

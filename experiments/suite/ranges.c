@@ -75,7 +75,6 @@ static const operator_rule rules[OPERATOR_COUNT] = {
     {"log1p", .unary = log1p, .domains = {NOT_NEGATIVE}},
     {"cbrt", .unary = cbrt},
     {"inv", .unary = invert, .domains = {NOT_ZERO}},
-    {"abs2", .unary = square, .shape = EVEN},
     {"square", .unary = square, .shape = EVEN},
     {"cube", .unary = cube},
 };

@@ -9,7 +9,7 @@ typedef struct {
     double low, high;
 } value_range;
 
-enum { OPERATOR_COUNT = 30 };
+enum { OPERATOR_COUNT = 29 };
 
 /* As we_operator_at spells them; ends with NULL. Operators are indices into it. */
 const char *const *operator_names(void);

@@ -2,10 +2,15 @@
 
 const field_info sampling_fields[SAMPLING_FIELD_COUNT] = {
     INTEGER_FIELD(sampling_rule, rounds, NULL),
+    REAL_FIELD(sampling_rule, first_seconds, "s"),
     REAL_FIELD(sampling_rule, warmup_seconds, "s"),
+    REAL_FIELD(sampling_rule, seconds, "s"),
     REAL_FIELD(sampling_rule, timeout_seconds, "s"),
+    REAL_FIELD(sampling_rule, tolerance, NULL),
     INTEGER_FIELD(sampling_rule, min_samples, NULL),
+    INTEGER_FIELD(sampling_rule, max_samples, NULL),
     INTEGER_FIELD(sampling_rule, check_nodes, NULL),
+    CHOICE_FIELD(sampling_rule, phases, flag_names),
     [SAMPLING_COUNTERS] = CHOICE_FIELD(sampling_rule, counters, flag_names),
 };
 

@@ -7,7 +7,7 @@
 
 typedef struct {
     cell_axes axes;
-    int64_t position; /* before filtering */
+    int64_t position;       /* before filtering */
     sampling_rule sampling; /* of the first sweep that holds it; counters if any asks */
     GArray *sweeps;         /* sweep_record */
 } planned_cell;

@@ -32,16 +32,18 @@ static void keep_record(const CUpti_Activity *activity) {
     const CUpti_ActivityJit2 *jit = (const void *)activity;
     activity_record record;
     if (activity->kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL)
-        record = (activity_record){g_intern_string(kernel->name), kernel->queued, kernel->submitted, kernel->start, kernel->end};
-    else if (activity->kind == CUPTI_ACTIVITY_KIND_JIT && jit->jitOperationType == CUPTI_ACTIVITY_JIT_OPERATION_COMPILE)
+        record = (activity_record){g_intern_string(kernel->name), kernel->queued, kernel->submitted,
+                                   kernel->start, kernel->end};
+    else if (activity->kind == CUPTI_ACTIVITY_KIND_JIT &&
+             jit->jitOperationType == CUPTI_ACTIVITY_JIT_OPERATION_COMPILE)
         record = (activity_record){.start = jit->start, .end = jit->end};
     else
         return;
     g_array_append_val(records, record);
 }
 
-static void CUPTIAPI take_buffer(CUcontext context G_GNUC_UNUSED, uint32_t stream G_GNUC_UNUSED, uint8_t *buffer,
-                                 size_t size G_GNUC_UNUSED, size_t filled) {
+static void CUPTIAPI take_buffer(CUcontext context G_GNUC_UNUSED, uint32_t stream G_GNUC_UNUSED,
+                                 uint8_t *buffer, size_t size G_GNUC_UNUSED, size_t filled) {
     g_mutex_lock(&records_lock);
     CUpti_Activity *activity = NULL;
     while (cupti.cuptiActivityGetNextRecord(buffer, filled, &activity) == CUPTI_SUCCESS)
@@ -57,7 +59,8 @@ static GArray *new_records(void) {
 bool activity_start(GError **error) {
     if (records)
         return true;
-    if (!cupti_load(error) || !CUPTI_CALL(error, cuptiActivityRegisterCallbacks, lend_buffer, take_buffer) ||
+    if (!cupti_load(error) ||
+        !CUPTI_CALL(error, cuptiActivityRegisterCallbacks, lend_buffer, take_buffer) ||
         !CUPTI_CALL(error, cuptiActivityEnableLatencyTimestamps, true))
         return false;
     records = new_records();
@@ -65,7 +68,8 @@ bool activity_start(GError **error) {
 }
 
 static int compare_starts(const void *left, const void *right) {
-    uint64_t a = ((const activity_record *)left)->start, b = ((const activity_record *)right)->start;
+    uint64_t a = ((const activity_record *)left)->start,
+             b = ((const activity_record *)right)->start;
     return (a > b) - (a < b);
 }
 
@@ -82,7 +86,9 @@ static GArray *take_records(CUpti_ActivityKind kind) {
 }
 
 static double seconds_between(uint64_t from, uint64_t to) {
-    return from == CUPTI_TIMESTAMP_UNKNOWN || to == CUPTI_TIMESTAMP_UNKNOWN ? NAN : (double)(int64_t)(to - from) * 1e-9;
+    return from == CUPTI_TIMESTAMP_UNKNOWN || to == CUPTI_TIMESTAMP_UNKNOWN
+               ? NAN
+               : (double)(int64_t)(to - from) * 1e-9;
 }
 
 void activity_watch_compiles(void) {
@@ -114,12 +120,15 @@ void activity_trace_kernels(const cupti_subject *subject, GArray *kernels, GErro
     uint64_t origin = UINT64_MAX;
     for (guint i = 0; i < traced->len; i++) {
         const activity_record *record = &g_array_index(traced, activity_record, i);
-        origin = MIN(origin, record->queued == CUPTI_TIMESTAMP_UNKNOWN ? record->start : record->queued);
+        origin =
+            MIN(origin, record->queued == CUPTI_TIMESTAMP_UNKNOWN ? record->start : record->queued);
     }
     for (guint i = 0; i < traced->len; i++) {
         const activity_record *record = &g_array_index(traced, activity_record, i);
-        kernel_record kernel = {record->name, seconds_between(origin, record->queued), seconds_between(origin, record->submitted),
-                                seconds_between(origin, record->start), seconds_between(origin, record->end)};
+        kernel_record kernel = {record->name, seconds_between(origin, record->queued),
+                                seconds_between(origin, record->submitted),
+                                seconds_between(origin, record->start),
+                                seconds_between(origin, record->end)};
         g_array_append_val(kernels, kernel);
     }
 }

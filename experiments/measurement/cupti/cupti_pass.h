@@ -23,7 +23,8 @@ void activity_take_compiles(GArray *modules);
 void activity_trace_kernels(const cupti_subject *subject, GArray *kernels, GError **error);
 
 /* Fills the cell's counters and its further `metrics`, evaluating as often as that takes. */
-void count_evaluation(const cupti_subject *subject, const GPtrArray *metrics, cell_record *cell, GError **error);
+void count_evaluation(const cupti_subject *subject, const GPtrArray *metrics, cell_record *cell,
+                      GError **error);
 
 /* The first of these metrics that the card lacks; NULL if there is none, or CUPTI cannot tell. */
 const char *find_unknown_metric(const GPtrArray *metrics);

@@ -40,9 +40,13 @@ bool cupti_load(GError **error);
 /* If counters are refused, the error names the fix. */
 bool cupti_succeeded(CUptiResult result, const char *function, GError **error);
 
-#define CUPTI_CALL(error, function, ...) cupti_succeeded(cupti.function(__VA_ARGS__), #function, error)
+#define CUPTI_CALL(error, function, ...)                                                           \
+    cupti_succeeded(cupti.function(__VA_ARGS__), #function, error)
 
 /* The argument of a profiler function, with its size filled in. */
-#define CUPTI_ARGUMENT(type, ...) (type){.structSize = type##_STRUCT_SIZE, __VA_ARGS__}
+#define CUPTI_ARGUMENT(type, ...)                                                                  \
+    (type) {                                                                                       \
+        .structSize = type##_STRUCT_SIZE, __VA_ARGS__                                              \
+    }
 
 #endif
