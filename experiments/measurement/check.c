@@ -132,6 +132,7 @@ static void compare_window(const expected_results *expected, int64_t sampled, in
             expected->expressions[sampled] + 1, expected->window_starts[window] + row + 1, value,
             cells[row].value, cells[row].low, cells[row].high);
         outcome->fault = g_intern_string(fault);
+        outcome->expression = expected->expressions[sampled];
     }
 }
 
@@ -281,6 +282,7 @@ bool expected_compare(const expected_results *expected, result_place result, che
                             " is %.17g, and its checked results give %.17g",
                             expected->expressions[i] + 1, loss, expected->losses[i]);
         outcome->fault = g_intern_string(fault);
+        outcome->expression = expected->expressions[i];
     }
     return true;
 }

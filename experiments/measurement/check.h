@@ -25,7 +25,8 @@ typedef struct {
 
 typedef struct {
     int64_t checked, nonfinite;
-    const char *fault; /* interned; NULL if every result is allowed */
+    const char *fault;  /* interned; NULL if every result is allowed */
+    int64_t expression; /* at fault */
 } check_outcome;
 
 /* What the reference allows at the chosen places. It can be shared by every evaluator. */

@@ -213,8 +213,13 @@ bool trial_check(cell_trial *trial) {
         return give_up_on_error(trial, error);
     trial->cell->checked = outcome.checked;
     trial->cell->nonfinite = (double)outcome.nonfinite / (double)outcome.checked;
-    if (outcome.fault)
-        return give_up(trial, CELL_WRONG, outcome.fault);
+    if (outcome.fault) {
+        g_autofree char *reason =
+            g_strdup_printf("%s; at step %" G_GINT64_FORMAT " of %.400s", outcome.fault,
+                            trial->step, trial->list->expressions.texts[outcome.expression]);
+        g_autofree char *valid = g_utf8_make_valid(reason, -1);
+        return give_up(trial, CELL_WRONG, valid);
+    }
     const expectation *expect =
         &config_find_set(trial->bench->config, trial->cell->axes.set)->expect;
     return trial->step != 0 || isnan(expect->value) || check_value(trial, expect);
