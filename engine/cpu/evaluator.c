@@ -122,13 +122,13 @@ static bool run_programs(const programs *all, const we_data *data, int64_t rows,
     if (!result_stride)
         job.partial_sums = calloc((size_t)(job.spans * all->count), sizeof(double));
     bool ok = (slots && (result_stride || job.partial_sums)) || OUT_OF_MEMORY(error);
-    cpu_hoister *hoist = hoister_for(options->simd, data->precision);
     if (ok) {
 #pragma omp parallel num_threads(threads)
         {
 #pragma omp for
             for (int64_t i = 0; i < all->count; i++)
-                hoist(words_of(all, i), &all->entries[i], parameters + all->entries[i].parameters);
+                job.kernels->hoist(words_of(all, i), &all->entries[i],
+                                   parameters + all->entries[i].parameters);
 #pragma omp for schedule(dynamic) nowait
             for (int64_t item = 0; item < job.spans * job.groups; item++)
                 run_item(&job, item, slots + omp_get_thread_num() * slot_bytes);

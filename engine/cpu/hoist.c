@@ -1,6 +1,6 @@
-/* Compiled for each precision, with and without the FMA instructions that come with AVX2. */
+/* The steps take one vector where the rows take eight, and so need a compilation of their own. */
 #define ROWS 1
-#include "maths/scalar_lanes.h"
+#include "cpu/lanes.h"
 
 #include "cpu/kernels.h"
 #include "machine/hoist.h"

@@ -1,11 +1,7 @@
 /* Runs one expression over a range of rows, eight vectors at a time. The accumulator stays in
  * registers, and repeating one program lets the processor predict its dispatch. */
 #define ROWS 8
-#ifdef __AVX2__
-#include "cpu/vector_lanes.h"
-#else
-#include "maths/scalar_lanes.h"
-#endif
+#include "cpu/lanes.h"
 
 #include "cpu/kernels.h"
 #include "maths/rows.h"
@@ -102,10 +98,8 @@ static double saturate(int64_t repeats, double *sink) {
     for (int64_t repeat = 0; repeat < repeats; repeat++)
         UNROLLED for (int i = 0; i < CHAINS; i++) chains[i] = fused(chains[i], factor, factor);
     UNROLLED for (int i = 1; i < CHAINS; i++) chains[0] += chains[i];
-    scalar first;
-    memcpy(&first, chains, sizeof first);
-    *sink = first;
+    *sink = first_lane(chains[0]);
     return (double)repeats * CHAINS * LANES;
 }
 
-const cpu_kernels JOIN(kernels_, VARIANT) = {evaluate, saturate};
+const cpu_kernels JOIN(kernels_, VARIANT) = {JOIN(hoist_, VARIANT), evaluate, saturate};

@@ -18,17 +18,19 @@ typedef struct {
     const double *target; /* [stride] */
 } cpu_task;
 
+typedef void cpu_hoister(word *words, const entry *program, const double *parameters);
+
 typedef struct {
+    cpu_hoister *hoist;
     /* Returns the sum of squared errors, if that was asked for. */
     double (*evaluate)(const cpu_task *task);
     /* Loops that use the arithmetic units fully. Returns the instructions done, by lane. */
     double (*saturate)(int64_t repeats, double *sink);
 } cpu_kernels;
 
-typedef void cpu_hoister(word *words, const entry *program, const double *parameters);
-
 extern const cpu_kernels kernels_none_64, kernels_none_32, kernels_avx2_64, kernels_avx2_32,
     kernels_avx512_64, kernels_avx512_32;
-cpu_hoister hoist_none_64, hoist_none_32, hoist_avx2_64, hoist_avx2_32;
+cpu_hoister hoist_none_64, hoist_none_32, hoist_avx2_64, hoist_avx2_32, hoist_avx512_64,
+    hoist_avx512_32;
 
 #endif

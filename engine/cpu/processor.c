@@ -28,16 +28,6 @@ const cpu_kernels *kernels_for(we_simd simd, we_precision precision) {
     return kernels[simd][precision];
 }
 
-cpu_hoister *hoister_for(we_simd simd, we_precision precision) {
-    static cpu_hoister *const hoisters[][2] = {
-        {hoist_none_64, hoist_none_32},
-#ifdef __x86_64__
-        {hoist_avx2_64, hoist_avx2_32},
-#endif
-    };
-    return hoisters[simd != WE_SIMD_NONE][precision];
-}
-
 void we_describe_cpu(we_cpu_info *info) {
     if (!info)
         return;

@@ -6,7 +6,6 @@
 
 we_simd best_simd(void);
 const cpu_kernels *kernels_for(we_simd simd, we_precision precision);
-cpu_hoister *hoister_for(we_simd simd, we_precision precision);
 bool measure_processor(we_engine *engine, we_ceilings *ceilings, we_error *error);
 
 #endif

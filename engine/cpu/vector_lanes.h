@@ -14,12 +14,13 @@
 #define VECTOR_BYTES 64
 #define INTRINSIC(name) BY_PRECISION(_mm512_##name##_pd, _mm512_##name##_ps)
 #define SLEEF(name, accuracy)                                                                      \
-    BY_PRECISION(Sleef_##name##d8_##accuracy##avx512f, Sleef_##name##f16_##accuracy##avx512f)
+    BY_PRECISION(Sleef_finz_##name##d8_##accuracy##avx512f,                                        \
+                 Sleef_finz_##name##f16_##accuracy##avx512f)
 #else
 #define VECTOR_BYTES 32
 #define INTRINSIC(name) BY_PRECISION(_mm256_##name##_pd, _mm256_##name##_ps)
 #define SLEEF(name, accuracy)                                                                      \
-    BY_PRECISION(Sleef_##name##d4_##accuracy##avx2, Sleef_##name##f8_##accuracy##avx2)
+    BY_PRECISION(Sleef_finz_##name##d4_##accuracy##avx2, Sleef_finz_##name##f8_##accuracy##avx2)
 #endif
 
 typedef scalar real __attribute__((vector_size(VECTOR_BYTES)));
@@ -33,6 +34,9 @@ _Alignas(64) static const scalar tables[TABLE_COUNT][TABLE_SIZE] = TABLE_VALUES;
 
 INLINE real splat(scalar value) {
     return INTRINSIC(set1)(value);
+}
+INLINE scalar first_lane(real a) {
+    return a[0];
 }
 INLINE real fused(real a, real b, real c) {
     return INTRINSIC(fmadd)(a, b, c);
@@ -109,13 +113,19 @@ INLINE real lookup(table which, integer index) {
 }
 #endif
 
-/* SLEEF overflows a little early, so libm does the infinite lanes again. */
+/* The `finz` functions give a lane the same bits whatever its neighbours hold. They overflow and
+ * underflow a little early, so libm does the infinite and zero lanes again. */
+INLINE condition is_extreme(real a) {
+    return (absolute(a) == splat(INFINITY)) | (a == splat(0));
+}
+
 #define LIBRARY_FUNCTION(function, parameters, vector_call, lane_arguments)                        \
     OUT_OF_LINE real library_##function parameters {                                               \
         real result = vector_call;                                                                 \
-        if (any_at_least((integer)(absolute(result) == splat(INFINITY)), 1))                       \
+        condition again = is_extreme(result);                                                      \
+        if (any_at_least((integer)again, 1))                                                       \
             for (int i = 0; i < LANES; i++)                                                        \
-                result[i] = isinf(result[i]) ? LIBM(function) lane_arguments : result[i];          \
+                result[i] = again[i] ? LIBM(function) lane_arguments : result[i];                  \
         return result;                                                                             \
     }
 #define UNARY_FUNCTION(identifier, name, arity, work, function)                                    \

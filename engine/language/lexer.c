@@ -13,7 +13,8 @@
 #define NO_BREAK_SPACE "\xc2\xa0"
 #define STARTS_WITH(text, literal) (strncmp(text, literal, sizeof(literal) - 1) == 0)
 
-enum { MAX_DIGITS = 1200, CONTEXT_BYTES = 60 };
+/* No more digits than this decide how a number rounds, if one stands for all the rest. */
+enum { MAX_DIGITS = 800, CONTEXT_BYTES = 60 };
 
 static bool is_continuation(char c) {
     return (c & 0xc0) == 0x80;
@@ -90,11 +91,18 @@ typedef struct {
 } decimal;
 
 static const char *scan_digits(const char *c, decimal *number, int exponent_step) {
-    for (const char *first = c; is_digit(*c) || (*c == '_' && c > first && is_digit(c[1])); c++)
-        if (*c != '_' && number->count <= MAX_DIGITS) {
+    for (const char *first = c; is_digit(*c) || (*c == '_' && c > first && is_digit(c[1])); c++) {
+        if (*c == '_')
+            continue;
+        number->exponent += exponent_step;
+        if (number->count == MAX_DIGITS) {
+            number->exponent++;
+            if (*c != '0')
+                number->digits[MAX_DIGITS - 1] = '1';
+        } else if (number->count > 0 || *c != '0') {
             number->digits[number->count++] = *c;
-            number->exponent += exponent_step;
         }
+    }
     return c;
 }
 
@@ -107,7 +115,7 @@ static const char *scan_exponent(const char *marker, decimal *number) {
         return marker;
     int magnitude = 0;
     for (; is_digit(*c); c++)
-        magnitude = (int)smaller(10 * magnitude + (*c - '0'), 1000000);
+        magnitude = (int)smaller(10 * magnitude + (*c - '0'), 100000000);
     number->exponent += negative ? -magnitude : magnitude;
     return c;
 }
@@ -160,9 +168,6 @@ __attribute__((noinline)) static bool scan_number(lexer *scanner, token *out) {
 
     if (*c == '.' || (c[-1] == '.' && (*c == '(' || name_character_length(c))))
         return FAIL_AT(scanner, out->start, WE_ERROR_SYNTAX, "malformed number");
-    if (number.count > MAX_DIGITS)
-        return FAIL_AT(scanner, out->start, WE_ERROR_LIMIT, "a number may have at most %d digits",
-                       MAX_DIGITS);
     out->value = decimal_value(&number, single);
     out->length = (int)(c - out->start);
     return isfinite(out->value) || FAIL_AT(scanner, out->start, WE_ERROR_SYNTAX,

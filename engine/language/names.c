@@ -156,11 +156,13 @@ static bool resolve_indexed(const source *input, const lexer *scanner, const tok
     bool variable = *name->start == input->dialect->variable;
     *leaf = (node){.op = variable ? OP_VARIABLE : OP_PARAMETER,
                    .index = (int32_t)(index - input->dialect->first_index)};
-    if (variable && leaf->index >= input->variables)
-        return FAIL_AT(scanner, name->start, WE_ERROR_MISSING_INPUT,
-                       "there is no %c%" PRId64 ": the data has %" PRId64 " variable%s",
-                       *name->start, index, input->variables, input->variables == 1 ? "" : "s");
-    return true;
+    if (!variable || leaf->index < input->variables)
+        return true;
+    const char *end = name->length > 1 ? name->start + name->length : strchr(name->start, ']') + 1;
+    return FAIL_AT(scanner, name->start, WE_ERROR_MISSING_INPUT,
+                   "there is no %.*s: the data has %" PRId64 " variable%s",
+                   (int)smaller(end - name->start, 80), name->start, input->variables,
+                   input->variables == 1 ? "" : "s");
 }
 
 bool resolve_name(const source *input, const lexer *scanner, const token *name, int64_t subscript,

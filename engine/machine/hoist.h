@@ -7,11 +7,11 @@
 
 #define CONSTANT_IN(word) (word).BY_PRECISION(float64, float32)
 
-#define HOISTED_1(op)                                                                              \
-    case OP_##op: return rows_##op(a); #define HOISTED_2(op)                                       \
-    case OP_##op:                                                                                  \
-        return rows_##op(a, b);
+/* clang-format off */
+#define HOISTED_1(op) case OP_##op: return rows_##op(a);
+#define HOISTED_2(op) case OP_##op: return rows_##op(a, b);
 #define HOISTED(op, name, arity, ...) HOISTED_##arity(op)
+/* clang-format on */
 
 INLINE rows apply_step(operation op, rows a, rows b) {
     switch (op) {
@@ -30,14 +30,15 @@ INLINE void run_steps(word *words, entry program, const double *parameters) {
             CONSTANT_IN(*out) = (scalar)parameters[next.a];
             continue;
         }
-        rows a = on_every_row(CONSTANT_IN(words[next.a]));
-        rows b = on_every_row(CONSTANT_IN(words[next.b]));
+        rows a = on_every_row(splat(CONSTANT_IN(words[next.a])));
+        rows b = on_every_row(splat(CONSTANT_IN(words[next.b])));
         if (next.op == OP_LOG2_HIGH) {
             rows_of_two_words log2 = log2_rows(a);
-            CONSTANT_IN(*out) = log2.high.row[0];
-            CONSTANT_IN(*++out) = log2.low.row[0]; /* the next step, which is LOG2_LOW */
+            CONSTANT_IN(*out) = first_lane(log2.high.row[0]);
+            CONSTANT_IN(*++out) =
+                first_lane(log2.low.row[0]); /* the next step, which is LOG2_LOW */
         } else {
-            CONSTANT_IN(*out) = apply_step((operation)next.op, a, b).row[0];
+            CONSTANT_IN(*out) = first_lane(apply_step((operation)next.op, a, b).row[0]);
         }
     }
 }

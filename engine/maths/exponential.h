@@ -66,7 +66,8 @@ INLINE real log_of(reduced x) {
     return whole + fused(x.r * x.r, POLYNOMIAL(x.r, log_coefficients, 0), x.r);
 }
 
-/* The words are not normalised: the low one may reach a few ulp of the high one. */
+/* The words are not normalised. In Float32 the table's low word is too large to leave out of the
+ * high one. */
 INLINE two_words log2_of(reduced x) {
     /* log2(1 + r) = r c, with c = log2 e + r p, and the rounding errors of p and c kept. */
     real r = x.r, q = POLYNOMIAL(r, log2_coefficients, 1), first = splat(log2_coefficients[0]);
@@ -75,9 +76,10 @@ INLINE two_words log2_of(reduced x) {
     real c_low = fused(r, p, splat(LOG2E_HIGH) - c) +
                  BY_PRECISION(fused(r, fused(r, q, first - p), splat(LOG2E_LOW)), splat(LOG2E_LOW));
     real whole = x.k + lookup(LOG2_HIGH_TABLE, x.index); /* exact */
+    real rest = lookup(LOG2_LOW_TABLE, x.index);
     two_words sum;
-    sum.high = fused(r, c, whole);
-    sum.low = fused(r, c_low, fused(r, c, whole - sum.high) + lookup(LOG2_LOW_TABLE, x.index));
+    sum.high = BY_PRECISION(fused(r, c, whole), whole + fused(r, c, rest));
+    sum.low = fused(r, c_low, fused(r, c, whole - sum.high) + rest);
     return sum;
 }
 

@@ -70,7 +70,7 @@ def write(form: Format) -> None:
     size = 1 << form.table_bits
     width = 1 << (form.word_digits - form.table_bits)
     one = (127 if form.digits == 24 else 1023) << form.word_digits
-    offset = one - width * (size * 9 // 16) - width * 2 // 3  # z is in about [0.7, 1.4)
+    offset = one - width * (size * 9 // 16) - width * 15 // 32  # z is in about [0.7, 1.4)
     edges = [form.from_high_word(offset + i * width) for i in range(size + 1)]
     inverses = [inverse(form, edges[i], edges[i + 1]) for i in range(size)]
     reach = [z * c - 1 for i, c in enumerate(inverses) for z in edges[i : i + 2]]

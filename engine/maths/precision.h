@@ -2,7 +2,7 @@
  * and ROWS, and includes a header of lanes that defines:
  *
  *   real, integer, condition    one lane on the GPU, a vector of them on the CPU
- *   splat, fused, absolute, square_root, round_down, round_up, choose, has_sign
+ *   splat, first_lane, fused, absolute, square_root, round_down, round_up, choose, has_sign
  *   high_word, low_word         the 32 bits with the exponent and those with the last digit
  *   add_to_high_word, to_real, unsigned_max, wrapping_add, shift_left
  *   any_at_least                whether any lane of the warp or vector is, compared unsigned

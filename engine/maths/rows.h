@@ -14,8 +14,9 @@ typedef struct {
     rows high, low;
 } rows_of_two_words;
 
-#define EACH_ROW(i) UNROLLED for (int i = 0; i < ROWS; i++) /* NOLINT(bugprone-macro-parentheses)  \
-                                                             */
+#define EACH_ROW(i)                                                                                \
+    UNROLLED for (int i = 0; i < ROWS; i++) /* NOLINT(bugprone-macro-parentheses)                  \
+                                             */
 
 INLINE rows on_every_row(real value) {
     rows all;

@@ -12,6 +12,9 @@ enum { LANES = 1 };
 INLINE real splat(scalar value) {
     return value;
 }
+INLINE scalar first_lane(real a) {
+    return a;
+}
 INLINE real fused(real a, real b, real c) {
     return LIBM(fma)(a, b, c);
 }

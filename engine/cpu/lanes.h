@@ -1,0 +1,6 @@
+/* The lanes of the instruction set that this compilation targets. */
+#ifdef __AVX2__
+#include "cpu/vector_lanes.h"
+#else
+#include "maths/scalar_lanes.h"
+#endif
