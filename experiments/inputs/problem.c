@@ -130,8 +130,8 @@ static bool check_left_out_names(reading *self, GError **error) {
     for (int64_t i = first; i < WE_MAX_VARIABLES; i++)
         if (self->used[i])
             return FAIL(error,
-                        "%s uses %s, but in %s that name belongs to the target, to a column left "
-                        "out, or to two columns: list it among the columns, or rename it",
+                        "%s uses %s, but the column of that name in %s is not a variable: list it "
+                        "among the columns, or rename it",
                         self->request->expressions, names[i], self->request->data);
     return true;
 }

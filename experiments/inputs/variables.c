@@ -47,22 +47,14 @@ static bool find_column(const char *path, const table *data, const char *name, i
     return true;
 }
 
-/* A name that two columns share means neither. */
 static bool name_variables(const table *data, variable_map *map) {
     map->names = g_try_new0(const char *, map->count + data->column_count);
     g_autofree bool *chosen = g_try_new0(bool, data->column_count);
     if (!map->names || !chosen)
         return false;
-    g_autoptr(GHashTable) shared = g_hash_table_new(g_str_hash, g_str_equal);
-    for (int64_t column = 0; column < data->column_count; column++) {
-        char *name = data->columns[column].name;
-        if (name)
-            g_hash_table_insert(shared, name, g_hash_table_contains(shared, name) ? name : NULL);
-    }
     for (int64_t variable = 0; variable < map->count; variable++) {
-        const char *name = data->columns[map->columns[variable]].name;
-        map->names[variable] = name && !g_hash_table_lookup(shared, name) ? name : NULL;
-        chosen[map->columns[variable]] = map->names[variable];
+        map->names[variable] = data->columns[map->columns[variable]].name;
+        chosen[map->columns[variable]] = true;
     }
     for (int64_t column = 0; column < data->column_count; column++)
         if (!chosen[column] && data->columns[column].name)

@@ -9,7 +9,7 @@ typedef struct {
     int64_t count;
     int64_t *columns; /* [count] */
     int64_t target;   /* -1 if none */
-    /* [count + left_out]: the variables' names, NULL where a column has none of its own; then the
+    /* [count + left_out]: the variables' names, NULL where a column has none; then the
      * names of the other columns. The table owns the texts. */
     const char **names;
     int64_t left_out;

@@ -1,0 +1,137 @@
+/* Threads take pieces of a block in turn, gather each into row order, as text or as raw values,
+ * and write the pieces in order. An HDF5 file gets its structure first, with one contiguous
+ * dataset left unwritten; the values then stream into that gap like any others. */
+#include "commands/eval_output.h"
+
+#include "inputs/table.h"
+#include "support/hdf5_id.h"
+#include "support/numbers.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <unistd.h>
+
+enum { PIECE_CELLS = 1 << 15 };
+
+static char unfinished_file[PATH_MAX];
+
+static void remove_unfinished_file(int signal_number) {
+    unlink(unfinished_file);
+    signal(signal_number, SIG_DFL);
+    raise(signal_number);
+}
+
+bool open_results(eval_output *output, const char *path, GError **error) {
+    if (!output_open(&output->file, path, error))
+        return false;
+    output->hdf5 = path && has_hdf5_suffix(path);
+    if (!output->file.temporary)
+        return !output->hdf5 || FAIL(error, "%s: HDF5 needs an ordinary file", path);
+    g_strlcpy(unfinished_file, output->file.temporary, sizeof unfinished_file);
+    const int endings[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
+        if (signal(endings[i], remove_unfinished_file) == SIG_IGN)
+            signal(endings[i], SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN); /* a write past `ulimit -f` then fails like any other */
+    return true;
+}
+
+/* Without `values`, only the room is set aside, and *offset tells where. */
+static bool add_dataset(hid_t file, const char *name, hid_t type, int rank, const hsize_t *shape,
+                        const void *values, haddr_t *offset) {
+    g_auto(hdf5_id) space = H5Screate_simple(rank, shape, NULL);
+    g_auto(hdf5_id) properties = H5Pcreate(H5P_DATASET_CREATE);
+    H5Pset_alloc_time(properties, H5D_ALLOC_TIME_EARLY);
+    g_auto(hdf5_id) dataset =
+        H5Dcreate2(file, name, type, space, H5P_DEFAULT, properties, H5P_DEFAULT);
+    if (dataset >= 0 && !values)
+        *offset = H5Dget_offset(dataset);
+    return dataset >= 0 &&
+           (!values || H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0);
+}
+
+static bool write_hdf5(eval_output *output, const double *losses, GError **error) {
+    hdf5_start();
+    const problem *input = output->input;
+    const hsize_t shape[] = {input->x.rows, input->expressions.count}, *count = &shape[1];
+    hid_t file = H5Fcreate(output->file.temporary, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
+    hid_t real = output->precision == WE_FLOAT32 ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
+    haddr_t offset = 0;
+    bool written = file >= 0 &&
+                   add_dataset(file, "line", H5T_NATIVE_INT64, 1, count, input->lines, NULL) &&
+                   (losses ? add_dataset(file, "mse", H5T_NATIVE_DOUBLE, 1, count, losses, NULL)
+                           : add_dataset(file, "result", real, 2, shape, NULL, &offset));
+    if (!written || H5Fclose(file) < 0)
+        return output_failure(&output->file, error);
+    return losses || input->x.rows == 0 ||
+           fseeko(output->file.stream, (off_t)offset, SEEK_SET) == 0 ||
+           output_failure(&output->file, error);
+}
+
+bool begin_matrix(eval_output *output, GError **error) {
+    if (output->hdf5)
+        return write_hdf5(output, NULL, error);
+    int64_t count = output->input->expressions.count;
+    for (int64_t index = 0; index < count; index++)
+        fprintf(output->file.stream, "line_%" PRId64 "%c", output->input->lines[index],
+                index + 1 < count ? ',' : '\n');
+    return true;
+}
+
+/* Cells `first` to `end`, counted along the rows. Returns the bytes made. */
+static size_t gather_piece(const eval_output *output, const void *block, int64_t rows,
+                           int64_t first, int64_t end, void *piece) {
+    const float *floats = output->precision == WE_FLOAT32 ? block : NULL;
+    const double *doubles = block;
+    int64_t count = output->input->expressions.count, row = first / count, column = first % count;
+    char *text = piece;
+    for (int64_t cell = 0; cell < end - first; cell++) {
+        int64_t at = column * rows + row;
+        if (++column == count) {
+            column = 0;
+            row++;
+        }
+        if (output->hdf5 && floats) {
+            ((float *)piece)[cell] = floats[at];
+        } else if (output->hdf5) {
+            ((double *)piece)[cell] = doubles[at];
+        } else {
+            text += floats ? format_float(text, floats[at]) : format_double(text, doubles[at]);
+            *text++ = column == 0 ? '\n' : ',';
+        }
+    }
+    return output->hdf5 ? (end - first) * (floats ? sizeof *floats : sizeof *doubles)
+                        : (size_t)(text - (char *)piece);
+}
+
+bool write_block(eval_output *output, const void *block, int64_t rows, GError **error) {
+    int64_t cells = rows * output->input->expressions.count;
+    int failure = 0;
+#pragma omp parallel if (cells > PIECE_CELLS)
+    {
+        g_autofree void *piece = g_try_malloc(MIN(cells, PIECE_CELLS) * NUMBER_BYTES);
+#pragma omp for ordered schedule(dynamic)
+        for (int64_t first = 0; first < cells; first += PIECE_CELLS) {
+            int64_t end = MIN(first + PIECE_CELLS, cells);
+            size_t size = piece ? gather_piece(output, block, rows, first, end, piece) : 0;
+#pragma omp ordered
+            if (!failure && (!piece || fwrite(piece, 1, size, output->file.stream) != size))
+                failure = piece ? errno : ENOMEM;
+        }
+    }
+    errno = failure;
+    return !failure || output_failure(&output->file, error);
+}
+
+bool write_losses(eval_output *output, const double *losses, GError **error) {
+    if (output->hdf5)
+        return write_hdf5(output, losses, error);
+    fputs("line,mse\n", output->file.stream);
+    for (int64_t index = 0; index < output->input->expressions.count; index++) {
+        char text[NUMBER_BYTES];
+        format_double(text, losses[index]);
+        fprintf(output->file.stream, "%" PRId64 ",%s\n", output->input->lines[index], text);
+    }
+    return true;
+}
