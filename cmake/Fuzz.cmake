@@ -1,0 +1,10 @@
+# With Clang and WARPEVAL_SANITIZE, this turns tests/inputs/fuzz_*.c into libFuzzer programs.
+option(WARPEVAL_FUZZ "Build the libFuzzer targets" OFF)
+if(WARPEVAL_FUZZ)
+  if(NOT CMAKE_C_COMPILER_ID STREQUAL Clang OR NOT WARPEVAL_SANITIZE OR NOT BUILD_TESTING)
+    message(FATAL_ERROR "WARPEVAL_FUZZ needs Clang, WARPEVAL_SANITIZE and BUILD_TESTING")
+  endif()
+  foreach(covered warpeval_objects harness)
+    target_compile_options(${covered} PRIVATE -fsanitize=fuzzer-no-link)
+  endforeach()
+endif()

@@ -1,0 +1,25 @@
+/* Any text is a table or an error, and each number that was read is written back exactly. */
+#include "inputs/table.h"
+#include "support/numbers.h"
+
+#include <math.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    g_autofree char *text = g_strndup((const char *)bytes, size);
+    g_auto(table) data = {0};
+    g_autoptr(GError) error = NULL;
+    if (!table_from_text("input", text, &data, &error)) {
+        g_assert(g_str_has_prefix(error->message, "input"));
+        return 0;
+    }
+    const double *values = data.values.data;
+    g_assert(data.values.size == (size_t)(data.rows * data.column_count) * sizeof *values);
+    for (int64_t cell = 0; cell < data.rows * data.column_count; cell++) {
+        char written[NUMBER_BYTES];
+        format_double(written, values[cell]);
+        double read;
+        g_assert(parse_double(written, &read));
+        g_assert(read == values[cell] || isnan(values[cell]));
+    }
+    return 0;
+}

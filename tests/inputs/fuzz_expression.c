@@ -1,0 +1,36 @@
+/* Any text goes through the file reader and, in every dialect, the parser. What is refused has a
+ * reason, and what is accepted evaluates as the reference allows. */
+#include "inputs/expression_file.h"
+
+#include <warpeval.h>
+
+enum { VARIABLES = 3, PARAMETERS = 4 };
+
+static void check_expression(const char *text, const char *dialect) {
+    static const char *const names[VARIABLES] = {NULL, "mass", "x1"};
+    static const double row[VARIABLES] = {0.75, -2, 0}, parameters[PARAMETERS] = {1.5, -0.0, 3, -1};
+    const we_matrix x = {.values = row, .rows = 1, .variables = VARIABLES};
+    const we_expressions expressions = {1, &text, &(int64_t){PARAMETERS}, dialect, names};
+    we_error error = {0};
+    if (we_explain(&expressions, VARIABLES, 0, &error) != WE_OK) {
+        g_assert(error.message[0] && error.expression == 0);
+        return;
+    }
+    double result;
+    we_reference_cell reference;
+    g_assert(we_evaluate_cpu(NULL, &expressions, &x, parameters, &result, NULL) == WE_OK);
+    g_assert(we_reference(&expressions, 0, &x, parameters, WE_FLOAT64, &reference, NULL) == WE_OK);
+    g_assert(we_reference_allows(&reference, result));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    g_autofree char *text = g_strndup((const char *)bytes, size);
+    g_auto(expression_file) file = {0};
+    if (!expressions_from_text("input", text, true, &file, NULL))
+        return 0;
+    for (int64_t index = 0; index < file.count; index++)
+        for (int dialect = 0; we_dialect_at(dialect); dialect++)
+            check_expression((char *)file.texts.data + entry_at(&file, index)->text,
+                             we_dialect_at(dialect)->name);
+    return 0;
+}
