@@ -1,0 +1,15 @@
+/* Prints the size of each struct that the Julia package copies, and where its last field lies. */
+#include <stddef.h>
+#include <stdio.h>
+#include <warpeval.h>
+
+#define LAYOUT(name, type, last) printf("%s %zu %zu\n", name, sizeof(type), offsetof(type, last))
+
+int main(void) {
+    LAYOUT("CError", we_error, message);
+    LAYOUT("CExpressions", we_expressions, variable_names);
+    LAYOUT("CExpressionInfo", we_expression_info, work);
+    LAYOUT("CEngineOptions", we_engine_options, piece_bytes);
+    LAYOUT("CMatrix", we_matrix, type);
+    LAYOUT("CBatchOptions", we_batch_options, jit_cache);
+}
