@@ -1,6 +1,3 @@
-if(NOT TARGET warpeval_objects)
-  return()
-endif()
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
 pkg_check_modules(MPFR REQUIRED IMPORTED_TARGET mpfr)
 
@@ -16,6 +13,13 @@ warpeval_test_program(test_engine
   LIBRARIES warpeval_objects engine_test_support PkgConfig::MPFR ${CMAKE_DL_LIBS})
 target_link_options(test_engine PRIVATE
   LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=free)
+
+foreach(precision 64 32)
+  add_library(seams_${precision} OBJECT seams.c)
+  target_include_directories(seams_${precision} PRIVATE ${PROJECT_SOURCE_DIR}/engine)
+  target_compile_definitions(seams_${precision} PRIVATE PRECISION=${precision})
+  target_link_libraries(test_engine PRIVATE seams_${precision})
+endforeach()
 
 set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)
 add_custom_command(OUTPUT ${locales}/de_DE/LC_NUMERIC

@@ -1,7 +1,8 @@
 /* The sources aim at the edges of each format (overflow, the smallest normal number, underflow),
- * at the seams of argument reduction, and at results next to a rounding boundary. Seams are taken
- * at 1,024 points to the octave, which includes those of any table with fewer entries. */
+ * at the seams of argument reduction, and at results next to a rounding boundary. */
 #include "operands.h"
+
+#include "seams.h"
 
 typedef unsigned __int128 wide_integer;
 
@@ -167,16 +168,28 @@ void root_operands(operand_request *request) {
         request->a = ldexp(request->a, 2 * between(request, -reach, reach));
 }
 
-/* One side of the index-th seam of an octave; successive kinds take other sides. */
+/* On a seam of the logarithm's table or, for odd kinds, just below it. */
 static double octave_seam(const operand_request *request) {
-    return stepped(1 + request->index / 1024.0, request->kind % 2 - 1, precision_of(request));
+    we_precision precision = precision_of(request);
+    double seam = (precision == WE_FLOAT32 ? logarithm_seam_32 : logarithm_seam_64)(request->index);
+    int inwards = request->index < 64 ? 0 : between(request, 0, 20);
+    return stepped(seam, request->kind % 2 ? -1 - inwards : inwards, precision);
+}
+
+/* Binary logarithms that move steadily out of range, upwards or, for odd kinds, downwards. A
+ * fast path is thus taken right up to its limit, wherever that lies. */
+static double leaving_the_range(const operand_request *request) {
+    const number_format *format = request->format;
+    double first = 0.95 * format->overflow_exponent, last = 8 - format->least_exponent;
+    double logarithm = first + (last - first) * request->index / KIND_LENGTH;
+    return request->kind % 2 ? -logarithm : logarithm;
 }
 
 void logarithm_operands(operand_request *request) {
     const number_format *format = request->format;
     switch (request->kind % 12 / 2) {
     case 0: request->a = octave_seam(request); break;
-    case 1: request->a = octave_seam(request) / 2; break;
+    case 1: request->a = ldexp(octave_seam(request), between(request, -3, 3)); break;
     case 2: request->a = near(request, 1); break;
     case 3: request->a = beside(request, exp2(round(any_logarithm(request)))); break;
     case 4: request->a = scaled(request, format->least_exponent, normal_exponent(format)); break;
@@ -186,8 +199,9 @@ void logarithm_operands(operand_request *request) {
 
 void exponential_operands(operand_request *request) {
     const number_format *format = request->format;
-    double seam = (request->index + 1) / 1024.0 * M_LN2;
-    switch (request->kind % 10) {
+    /* These include the seams of any table with at most 128 entries. */
+    double seam = (request->index - KIND_LENGTH / 2.0) / 256 * M_LN2;
+    switch (request->kind % 12) {
     case 0: request->a = beside(request, edge(request) * M_LN2); break;
     case 1: request->a = near(request, edge(request) * M_LN2); break;
     case 2: request->a = any_logarithm(request) * M_LN2; break;
@@ -199,6 +213,8 @@ void exponential_operands(operand_request *request) {
         request->a = scaled(request, -format->digits - 4, 4) * (request->index % 2 - 0.5);
         break;
     case 8: request->a = beside(request, round(any_logarithm(request) * M_LN2)); break;
+    case 10:
+    case 11: request->a = leaving_the_range(request) * M_LN2; break;
     default:
         request->a = uniform(request, format->least_exponent - 2, normal_exponent(format)) * M_LN2;
     }
@@ -213,7 +229,7 @@ static void aim_power(operand_request *request, double base, double logarithm) {
 void power_operands(operand_request *request) {
     double safe = safe_logarithm(request), any = any_logarithm(request);
     double at_edge = near(request, edge(request));
-    switch (request->kind % 13) {
+    switch (request->kind % 16) {
     case 0: aim_power(request, near(request, 1), safe); break;
     case 1: aim_power(request, near(request, 1), at_edge); break;
     case 2: aim_power(request, any_magnitude(request), any); break;
@@ -222,7 +238,15 @@ void power_operands(operand_request *request) {
     case 5:
     case 6: aim_power(request, octave_seam(request), safe); break;
     case 7:
-    case 8: aim_power(request, octave_seam(request) / 2, safe); break;
+    case 8: aim_power(request, octave_seam(request), leaving_the_range(request)); break;
+    case 12: aim_power(request, ldexp(octave_seam(request), between(request, -9, 9)), safe); break;
+    case 13:
+        aim_power(
+            request,
+            scaled(request, request->format->least_exponent, normal_exponent(request->format)),
+            any);
+        break;
+    case 14: aim_power(request, beside(request, 1), any); break;
     case 9:
     case 10: /* negative bases, with exponents that are odd, even or neither */
         aim_power(request, request->kind % 2 ? -near(request, 1) : -scaled(request, -9, 9), any);

@@ -12,14 +12,14 @@ typedef struct {
 
 extern const number_format number_formats[2]; /* by we_precision */
 
-enum { SPECIAL_COUNT = 32 };
+enum { SPECIAL_COUNT = 32, KIND_LENGTH = 512 };
 double special_value(int index, const number_format *format);
 
 typedef struct {
     GRand *random;
     const number_format *format;
     int kind;    /* a source takes its kinds of operands in turn */
-    int index;   /* 0 to 1023, within the kind */
+    int index;   /* within the kind, below KIND_LENGTH */
     double a, b; /* the answer, which the caller rounds to the format */
 } operand_request;
 

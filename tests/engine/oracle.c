@@ -94,16 +94,16 @@ double exact_power(double a, double b, we_precision precision) {
 /* Cases of a kind stand together: an evaluator may leave its fast path for a whole vector or warp
  * when one row is unusual, and that path has to be tested too. */
 static void draw_case(const definition *entry, int index, operand_request *request) {
-    enum { PAIRS = SPECIAL_COUNT * SPECIAL_COUNT, RUN = 1024 };
-    int run = index / RUN;
+    enum { PAIRS = SPECIAL_COUNT * SPECIAL_COUNT };
+    int run = index / KIND_LENGTH;
     request->kind = run;
-    request->index = index % RUN;
+    request->index = index % KIND_LENGTH;
     if (index < PAIRS) {
         request->a = special_value(index % SPECIAL_COUNT, request->format);
         request->b = special_value(index / SPECIAL_COUNT, request->format);
-    } else if (run == 1) {
+    } else if (run == PAIRS / KIND_LENGTH) {
         any_operands(request);
-    } else if (run == 2) {
+    } else if (run == PAIRS / KIND_LENGTH + 1) {
         ordinary_operands(request);
     } else {
         entry->hard_operands(request);

@@ -4,8 +4,9 @@
 
 #include "operands.h"
 
-/* The first SPECIAL_COUNT^2 cases pair every special value with every other. */
-enum { CASE_COUNT = 1 << 14 };
+/* The first SPECIAL_COUNT^2 cases pair every special value with every other. Then come two
+ * general kinds, and 16 of the operator's own. */
+enum { CASE_COUNT = (2 + 2 + 16) * KIND_LENGTH };
 
 typedef struct {
     double operands[2];

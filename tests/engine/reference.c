@@ -14,10 +14,13 @@ static we_reference_cell cell_of(const char *text, double a, double b, we_precis
     return cell;
 }
 
-/* The result `ulps` steps from the case's, unless the contract rules that one out in kind. */
+/* The result `ulps` steps from the case's, unless the contract rules that one out in kind. Far
+ * out of range the reference may insist on the zero or the infinity. */
 static double moved(const operator_case *test_case, int ulps, we_precision precision) {
     double result = stepped(test_case->expected, ulps, precision);
-    return isfinite(case_error(test_case, result, precision)) ? result : test_case->expected;
+    bool movable = test_case->expected != 0 && isfinite(test_case->expected);
+    return movable && isfinite(case_error(test_case, result, precision)) ? result
+                                                                         : test_case->expected;
 }
 
 static void each_operator_is_allowed_its_bound_and_little_more(void **state) {
