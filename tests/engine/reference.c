@@ -40,7 +40,7 @@ static void each_operator_is_allowed_its_bound_and_little_more(void **state) {
                 double near = moved(test_case, sign * allowed, precision);
                 double far = stepped(test_case->expected, sign * too_far, precision);
                 right &= allowed == 0 || we_reference_allows(&cell, near);
-                right &= same_bits(far, test_case->expected) || !we_reference_allows(&cell, far);
+                right &= !isfinite(far) || !we_reference_allows(&cell, far);
             }
             if (!right || we_reference_allows(&cell, NAN) != !!isnan(test_case->expected))
                 fail_msg("%s at %.17g, %.17g is %.17g; the reference has %.17g in [%.17g, %.17g]",
