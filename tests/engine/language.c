@@ -219,6 +219,13 @@ static void literals_round_correctly(void **state) {
     job_prepare(job);
     g_autofree double *result = job_evaluate(job, WE_OUTPUT_HOST);
     job_assert_same(job, expected, result);
+
+    /* A tie, which only the last of many digits breaks. */
+    g_autofree char *zeros = g_strnfill(100000, '0');
+    g_autofree char *tie = g_strconcat(zeros, "9007199254740993.", zeros, NULL);
+    g_autofree char *above = g_strconcat(tie, "1", NULL);
+    assert_value(JULIA(tie), 1, 9007199254740992);
+    assert_value(JULIA(above), 1, 9007199254740994);
 }
 
 TEST_GROUP(language, cmocka_unit_test(dialects_spell_variables_and_parameters),

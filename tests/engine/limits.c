@@ -48,8 +48,6 @@ static void text_bytes(void **state) {
     (void)state;
     assert_works(nested("", "x1", " ", WE_MAX_TEXT_BYTES - 2), 0);
     assert_refused(nested("", "x1", " ", WE_MAX_TEXT_BYTES - 1));
-    assert_works(nested("", "0.", "3", 1100), 0);
-    assert_refused(nested("", "0.", "3", 100000));
 }
 
 static void parameters(void **state) {

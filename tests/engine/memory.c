@@ -6,6 +6,8 @@
 #include "allocator.h"
 #include "trees.h"
 
+/* The analyser does not follow g_autofree. NOLINTBEGIN(clang-analyzer-unix.Malloc) */
+
 typedef we_status session(const test_job *job, double *result, we_error *error);
 
 static we_status evaluation_session(const test_job *job, double *result, we_error *error) {
@@ -139,6 +141,8 @@ static void device_allocations_fail(void **state) {
     job_assert_same(job, expected, result);
     assert_true(free_device_bytes() >= free_at_first);
 }
+
+/* NOLINTEND(clang-analyzer-unix.Malloc) */
 
 TEST_GROUP(memory, cmocka_unit_test(host_allocations_fail_in_an_evaluation),
            cmocka_unit_test(host_allocations_fail_in_an_inspection),
