@@ -73,6 +73,11 @@ static const char *latex_command(gunichar character) {
     case '<': return "\\textless{}";
     case '>': return "\\textgreater{}";
     case '|': return "\\textbar{}";
+    case L'⁰': return "\\textsuperscript{0}";
+    case L'¹': return "\\textsuperscript{1}";
+    case L'²': return "\\textsuperscript{2}";
+    case L'³': return "\\textsuperscript{3}";
+    case L'\u00a0': return "~";
     default: return NULL;
     }
 }
@@ -87,6 +92,8 @@ static void write_latex(GString *out, gunichar character, gunichar before) {
     else if (is_one_of(character, "[]*") || (is_one_of(character, "-,") && before == character))
         /* Bare, these would be an argument of the command before, or half of a ligature. */
         g_string_append_printf(out, "{}{%s}", bytes);
+    else if (character >= L'⁴' && character <= L'⁹')
+        g_string_append_printf(out, "\\textsuperscript{%u}", character - L'⁰');
     else if (character <= 0xFF)
         g_string_append(out, bytes);
     else /* pdflatex stops at a character that no package has declared. */
@@ -99,6 +106,18 @@ static void write_latex(GString *out, gunichar character, gunichar before) {
 
 char *escape_latex(const char *text) {
     return rewrite(text, write_latex);
+}
+
+char *latex_number(const char *number) {
+    return g_str_equal(number, "Inf") ? g_strdup("\\ensuremath{\\infty}")
+                                      : g_strdup_printf("\\num{%s}", number);
+}
+
+char *latex_caption(const char *text) {
+    g_autofree char *whole = escape_latex(text);
+    const char *stop = strstr(whole, ". ");
+    int length = (int)(stop ? (size_t)(stop - whole) : strlen(whole));
+    return g_strdup_printf("\\caption[{%.*s}]{%s}", length, whole, whole);
 }
 
 /* GitHub adds mathematics ($), mentions (@) and references (#) to Markdown's own punctuation. */

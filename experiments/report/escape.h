@@ -15,6 +15,12 @@ char *escape_gnuplot_tic(const char *text);
 /* For a document with T1 font encoding. A character that the engine cannot set shows its code. */
 char *escape_latex(const char *text);
 
+/* A number as digits.h spells it. */
+char *latex_number(const char *number);
+
+/* A whole \caption command. The first sentence serves for the list of figures or tables. */
+char *latex_caption(const char *text);
+
 /* For running text and table cells alike. */
 char *escape_markdown(const char *text);
 

@@ -15,7 +15,7 @@ bool write_into(const char *folder, const char *name, const char *extension, con
     return write_whole_file(path, text, strlen(text), error);
 }
 
-bool remove_from(const char *folder, const char *name, const char *extension) {
+void remove_from(const char *folder, const char *name, const char *extension) {
     g_autofree char *path = path_in(folder, name, extension);
-    return g_unlink(path) == 0;
+    g_unlink(path);
 }

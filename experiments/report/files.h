@@ -10,7 +10,6 @@ char *path_in(const char *folder, const char *name, const char *extension);
 bool write_into(const char *folder, const char *name, const char *extension, const char *text,
                 GError **error);
 
-/* Whether there was such a file. */
-bool remove_from(const char *folder, const char *name, const char *extension);
+void remove_from(const char *folder, const char *name, const char *extension);
 
 #endif

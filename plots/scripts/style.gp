@@ -20,6 +20,7 @@ if (format eq "pdf") {
 set output name.".".format
 bold = font_name." Bold,".font_size
 small = font_name.",".(font_size - 1)
+small_bold = font_name." Bold,".(font_size - 1)
 
 data = name.".csv"
 set datafile separator comma
@@ -27,7 +28,7 @@ set datafile columnheaders
 
 # Colours 1 to 3 are the CPU, the interpreter and the transpiler. They differ in lightness as well
 # as in hue, and each has its own marker. Colour 4 is for limits and guides.
-array colour[4] = [0x2b2b2b, 0x1f83c9, 0xf0a500, 0x8c8c8c]
+array colour[4] = [0x2b2b2b, 0x1f83c9, 0xf0a500, 0x777777]
 array tint[4] = [0xd4d4d4, 0xcfe6f7, 0xfdefcc, 0xeeeeee]
 array ink_on[4] = [0xffffff, 0xffffff, 0x000000, 0x000000]
 array filled_marker[4] = [5, 7, 9, 13]
@@ -44,12 +45,8 @@ array phase_colour[9] = [0x332288, 0xa9a1d9, 0x882255, 0xf2c6cf, 0xaa4499, 0xddc
 array phase_ink[9] = [0xffffff, 0, 0xffffff, 0, 0xffffff, 0, 0xffffff, 0, 0]
 
 set border 3 linewidth 0.6 * line_width linecolor rgb 0x555555
-set tics nomirror out scale 0.5, 0.25 textcolor rgb 0
+set xtics nomirror out scale 0.5, 0.25 textcolor rgb 0
+set ytics nomirror out scale 0.5, 0.25 textcolor rgb 0
 set grid back linetype 1 linewidth 0.4 * line_width linecolor rgb 0xe2e2e2
 set errorbars 0.7
 set key Left reverse samplen 3
-
-# 1000 as 10³.
-superscript(n) = n < 0 ? "⁻".superscript(-n) : \
-                 (n > 9 ? superscript(n / 10) : "").word("⁰ ¹ ² ³ ⁴ ⁵ ⁶ ⁷ ⁸ ⁹", n % 10 + 1)
-power_of_ten(n) = n == 0 ? "1" : n == 1 ? "10" : "10".superscript(n)

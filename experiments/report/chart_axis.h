@@ -1,0 +1,17 @@
+/* Choosing an axis's range and tics, and writing them as the variables that the scripts read. */
+#ifndef REPORT_CHART_AXIS_H
+#define REPORT_CHART_AXIS_H
+
+#include "report/chart.h"
+
+/* Writes NAME_label, _log, _min, _max, _guide and the arrays NAME_tic and NAME_tic_label, for an
+ * axis that has to hold `values` (doubles; those that it cannot hold are ignored). A few well
+ * spaced values are their own tics. The two `room`s are further shares of the range to leave. */
+void append_axis(GString *script, char name, const chart_axis *axis, GArray *values,
+                 bool tics_at_values, double room_below, double room_above);
+
+/* The same for an axis with one place for each distinct value, numbered from 1. Leaves `values`
+ * sorted and distinct. */
+void append_ordinal_axis(GString *script, char name, const chart_axis *axis, GArray *values);
+
+#endif
