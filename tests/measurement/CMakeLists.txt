@@ -1,4 +1,15 @@
-foreach(unit store)
+foreach(unit generator store timeline)
   warpeval_test_program(test_${unit} SOURCES test_${unit}.c LIBRARIES harness)
   warpeval_test(measurement.${unit} COMMAND test_${unit})
 endforeach()
+
+add_library(planted_faults MODULE faults.c)
+target_link_libraries(planted_faults PRIVATE warpeval ${CMAKE_DL_LIBS})
+
+set(pytest env WARPEVAL=$<TARGET_FILE:warpeval_program>
+           WARPEVAL_FAULTS=$<TARGET_FILE:planted_faults>
+           /usr/bin/python3 -B -m pytest -q --tb=short -p no:cacheprovider)
+foreach(area configs run safety)
+  warpeval_test(measurement.${area} COMMAND ${pytest} ${CMAKE_CURRENT_SOURCE_DIR}/test_${area}.py)
+endforeach()
+warpeval_test(measurement.gpu LABELS gpu COMMAND ${pytest} ${CMAKE_CURRENT_SOURCE_DIR}/test_gpu.py)
