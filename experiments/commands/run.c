@@ -84,8 +84,7 @@ static int run_once(const result_set *plan, GError **error) {
 
 /* The two ways of running that need no worker and write no file. */
 static int run_here(const run_arguments *arguments, const run_record *request, GError **error) {
-    bool wants_cache = arguments->run.only && strstr(arguments->run.only, "jit_cache=true");
-    g_setenv("CUDA_CACHE_DISABLE", wants_cache ? "0" : "1", true);
+    g_setenv("CUDA_CACHE_DISABLE", "1", false);
     g_autoptr(result_set) plan = plan_suite(request, false, error);
     if (!plan)
         return EXIT_BAD_INPUT;

@@ -8,7 +8,7 @@ function(add_to_sources property value)
 endfunction()
 
 # What a results file says of the build.
-set(WARPEVAL_COMMIT "" CACHE STRING "The commit to record, for a source tree without .git")
+set(WARPEVAL_COMMIT "" CACHE STRING "HASH or HASH-dirty to record, for a tree without .git")
 set(commit_header ${CMAKE_CURRENT_BINARY_DIR}/build_commit.h)
 set(write_commit ${CMAKE_COMMAND} -Dsource=${PROJECT_SOURCE_DIR} -Dcommit=${WARPEVAL_COMMIT}
                  -Dheader=${commit_header} -P ${CMAKE_CURRENT_SOURCE_DIR}/build_commit.cmake)

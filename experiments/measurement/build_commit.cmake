@@ -1,7 +1,10 @@
 # Run at every build, so that the commit is the one that the program was built from. The header is
 # rewritten only if it changes.
 set(dirty 0)
-if(NOT commit)
+if(commit MATCHES "^(.*)-dirty$")
+  set(commit ${CMAKE_MATCH_1})
+  set(dirty 1)
+elseif(NOT commit)
   set(git git --no-optional-locks -C ${source})
   if(EXISTS ${source}/.git)
     execute_process(COMMAND ${git} rev-parse HEAD OUTPUT_VARIABLE commit RESULT_VARIABLE failed

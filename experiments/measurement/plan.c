@@ -74,17 +74,9 @@ static char *find_obstacle(const cell_record *cell, const run_record *run, const
 
 static bool add_cell(result_set *plan, const suite_config *config, workload_cache *cache,
                      const planned_cell *planned, GError **error) {
-    int mode = find_name(mode_names, RUN_AT(plan, 0)->mode);
-    bool counted =
-        planned->sampling.counters && planned->axes.evaluator != WE_CPU && mode != MODE_NO_CUPTI;
-    if (mode == MODE_COUNTERS_ONLY && !counted)
-        return true;
     cell_record *cell = results_add_cell(plan, &planned->axes);
     cell->position = planned->position;
     cell->sampling = planned->sampling;
-    cell->sampling.counters = counted;
-    if (mode == MODE_COUNTERS_ONLY)
-        cell->sampling.rounds = 0;
     cell->expected = config_find_set(config, cell->axes.set)->expect.value;
     table_copy_list(TABLE_SWEEPS, cell->sweeps, planned->sweeps);
     workload_cache_trim(cache);
@@ -103,10 +95,17 @@ static bool add_cells(result_set *plan, const suite_config *config, GError **err
     if (!selected)
         return false;
     fputs(workload_notes(cache), stderr);
+    int mode = find_name(mode_names, run->mode);
     for (guint i = 0; i < cells->len; i++) {
+        planned_cell *cell = PLANNED_AT(cells, i);
+        cell->sampling.counters &= cell->axes.evaluator != WE_CPU && mode != MODE_NO_CUPTI;
+        if (mode == MODE_COUNTERS_ONLY)
+            cell->sampling.rounds = 0;
+        if (cell->sampling.rounds == 0 && !cell->sampling.counters)
+            continue;
         if (!selected[i])
-            g_array_append_val(plan->elsewhere, PLANNED_AT(cells, i)->axes);
-        else if (!add_cell(plan, config, cache, PLANNED_AT(cells, i), error))
+            g_array_append_val(plan->elsewhere, cell->axes);
+        else if (!add_cell(plan, config, cache, cell, error))
             return false;
     }
     return true;
@@ -146,7 +145,7 @@ result_set *plan_suite(const run_record *request, bool with_ceilings, GError **e
     run->started = g_intern_string(started);
     describe_build(run);
     g_autoptr(GError) failure = NULL;
-    if (with_ceilings && !measure_ceilings(run, &failure))
+    if (with_ceilings && config->ceilings && !measure_ceilings(run, &failure))
         fprintf(stderr, "warpeval: the machine's ceilings are left out: %s\n", failure->message);
     return g_steal_pointer(&plan);
 }

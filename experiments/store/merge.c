@@ -90,14 +90,20 @@ static void add_parts(merging *state, const GPtrArray *parts, const char *const 
                     add_cell(state, paths[i], CELL_AT(part, cell), first_run);
             first_run += part->runs->len;
         }
+}
+
+/* A cell that a timed shard left to others is still missing if it has only been counted. */
+static void list_missing(merging *state, const GPtrArray *parts) {
+    g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < parts->len; i++) {
-        const GArray *elsewhere = ((const result_set *)parts->pdata[i])->elsewhere;
-        for (guint cell = 0; cell < elsewhere->len; cell++) {
-            const cell_axes *axes = &g_array_index(elsewhere, cell_axes, cell);
-            if (g_hash_table_contains(state->origins, axes_key(axes)))
-                continue;
-            g_hash_table_insert(state->origins, (void *)axes_key(axes), NULL);
-            g_array_append_vals(merged->elsewhere, axes, 1);
+        const result_set *part = parts->pdata[i];
+        bool times = part->cells->len > 0 && is_for_timing(CELL_AT(part, 0));
+        for (guint cell = 0; cell < part->elsewhere->len; cell++) {
+            const cell_axes *axes = &g_array_index(part->elsewhere, cell_axes, cell);
+            const cell_origin *origin = g_hash_table_lookup(state->origins, axes_key(axes));
+            if ((!origin || (times && !origin->timed_in)) &&
+                g_hash_table_add(listed, (void *)axes_key(axes)))
+                g_array_append_vals(state->merged->elsewhere, axes, 1);
         }
     }
 }
@@ -120,7 +126,9 @@ result_set *results_merge(const char *const *paths, int count, GError **error) {
     g_autoptr(result_set) merged = results_new();
     g_autoptr(GHashTable) origins = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GString) conflicts = g_string_new(NULL);
-    add_parts(&(merging){merged, origins, conflicts}, parts, paths);
+    merging state = {merged, origins, conflicts};
+    add_parts(&state, parts, paths);
+    list_missing(&state, parts);
     if (conflicts->len > 0) {
         set_failure(error, "these parts cannot be merged:%s", conflicts->str);
         return NULL;

@@ -12,6 +12,7 @@ static const field_info root_fields[] = {
     TEXT_FIELD(suite_config, name),
     INTEGER_FIELD(suite_config, seed, NULL),
     REAL_FIELD(suite_config, perturbation, NULL),
+    CHOICE_FIELD(suite_config, ceilings, flag_names),
 };
 
 static const field_info sweep_name_field = TEXT_FIELD(sweep_config, name);
@@ -190,6 +191,7 @@ suite_config *config_parse(const char *path, const char *text, GError **error) {
                              .name = name_from_path(path),
                              .seed = 1,
                              .perturbation = 0.01,
+                             .ceilings = true,
                              .mixes = g_array_new(false, false, sizeof(operator_mix)),
                              .sets = g_array_new(false, false, sizeof(set_config)),
                              .sweeps = g_array_new(false, false, sizeof(sweep_config)),

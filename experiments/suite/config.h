@@ -50,6 +50,7 @@ typedef struct {
     const char *name;
     int64_t seed;
     double perturbation;
+    int64_t ceilings;
     GArray *mixes;  /* operator_mix */
     GArray *sets;   /* set_config */
     GArray *sweeps; /* sweep_config */

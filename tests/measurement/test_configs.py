@@ -22,14 +22,20 @@ import pytest
         ("sweeps", "[{sets: other}]", "no set at the top level is named 'other'"),
         ("sweeps", "[{sampling: {rounds: 0}}]", "rounds must be at least 1"),
         ("sweeps", "[{sampling: {seconds: -1}}]", "seconds cannot be negative"),
-        ("sweeps", "[{evaluators: interpreter, precision: f32, rows_per_thread: 2}]", "f32 rows"),
+        (
+            "sweeps",
+            "[{evaluators: interpreter, precision: f32, rows_per_thread: 2}]",
+            "f32 rows",
+        ),
     ],
     ids=lambda text: text[:20],
 )
-def test_a_mistake_is_named_with_its_line_and_nothing_runs(suite, key, value, complaint):
+def test_a_mistake_is_named_with_its_line_and_nothing_runs(
+    suite, key, value, complaint
+):
     suite.write(**{key: value})
     message = suite.run(code=2).stderr
-    assert "suite.yaml:5: " in message
+    assert "suite.yaml:6: " in message
     assert complaint in message
     assert [path.name for path in suite.folder.iterdir()] == ["suite.yaml"]
 
@@ -42,7 +48,10 @@ def test_a_mistake_is_named_with_its_line_and_nothing_runs(suite, key, value, co
         ("{name: a, file: absent.txt}", "absent.txt"),
         ("{name: a, texts: [x1, 'x1 +* 2']}", "texts:2"),
         ("{name: a, generate: {min_nodes: 9, max_nodes: 3}}", "more than max_nodes"),
-        ("{name: a, generate: {}, data: {distribution: normal, low: 1}}", "mean and deviation"),
+        (
+            "{name: a, generate: {}, data: {distribution: normal, low: 1}}",
+            "mean and deviation",
+        ),
         ("{name: a, generate: {}, target: y}", "this set has none"),
     ],
 )
@@ -80,7 +89,9 @@ def test_sweeps_share_their_cells_and_an_ablation_accumulates(suite):
     )
     suite.run()
     rows = suite.export("--table", "sweeps")
-    assert [(r["name"], r["step"], r["rows"], r["optimise"], r["threads"]) for r in rows] == [
+    assert [
+        (r["name"], r["step"], r["rows"], r["optimise"], r["threads"]) for r in rows
+    ] == [
         ("sizes", "", "10", "batch", "0"),
         ("steps", "2", "10", "batch", "0"),
         ("sizes", "", "100", "batch", "0"),
@@ -93,7 +104,10 @@ def test_sweeps_share_their_cells_and_an_ablation_accumulates(suite):
 def test_only_takes_any_value_of_each_key(suite):
     suite.write(rows="[10, 100, 1000]", precision="[f64, f32]")
     filters = ["--only", "rows=1e3", "--only", "rows=10", "--only", "precision=f32"]
-    assert [cell.split()[2] for cell in suite.listed(*filters)] == ["rows=10", "rows=1000"]
+    assert [cell.split()[2] for cell in suite.listed(*filters)] == [
+        "rows=10",
+        "rows=1000",
+    ]
     assert "leaves no cell" in suite.run("--only", "rows=5", code=2).stderr
     assert "unknown key 'colour'" in suite.run("--only", "colour=red", code=2).stderr
 
@@ -114,14 +128,16 @@ def test_files_are_cut_and_cycled_and_found_beside_the_config(suite):
     suite.call("run", "inner/suite.yaml")
     cells = suite.export(path="results/suite.h5")
     assert [float(cell["value"]) for cell in cells] == [30, 4100 / 3, 15, 250, 25, 1050]
-    assert {(c["expressions"], c["source_expressions"], c["source_rows"]) for c in cells} == {
-        ("5", "2", "3")
-    }
+    assert {
+        (c["expressions"], c["source_expressions"], c["source_rows"]) for c in cells
+    } == {("5", "2", "3")}
     assert cells[0]["nodes"] == "11"
 
 
 def test_expressions_can_be_generated_for_a_data_file(suite):
     (suite.folder / "d.csv").write_text("a,b\n-300,0\n2,1e-5\n6,7\n")
-    suite.write(sets="[{name: g, generate: {count: 200, variables: 2}, data: d.csv}]", rows=None)
+    suite.write(
+        sets="[{name: g, generate: {count: 200, variables: 2}, data: d.csv}]", rows=None
+    )
     suite.run()
     assert [(c["rows"], c["nonfinite"]) for c in suite.export()] == [("3", "0")]
