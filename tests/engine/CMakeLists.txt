@@ -7,8 +7,8 @@ target_include_directories(engine_test_support PUBLIC ${PROJECT_SOURCE_DIR}/engi
 
 # The engine's objects are linked in, so that the tests can make its allocations fail.
 warpeval_test_program(test_engine
-  SOURCES accuracy.c allocator.c arithmetic.c conformance.c handles.c huge.c language.c limits.c
-          main.c memory.c neighbours.c observer.c operands.c options.c oracle.c outputs.c
+  SOURCES accuracy.c allocator.c arithmetic.c conformance.c division.c handles.c huge.c language.c
+          limits.c main.c memory.c neighbours.c observer.c operands.c options.c oracle.c outputs.c
           reference.c sizes.c tour.c
   LIBRARIES warpeval_objects engine_test_support PkgConfig::MPFR ${CMAKE_DL_LIBS})
 target_link_options(test_engine PRIVATE
@@ -33,10 +33,12 @@ set_tests_properties(engine.language PROPERTIES ENVIRONMENT LOCPATH=${locales})
 foreach(subject cpu-scalar cpu-avx2 cpu-avx512)
   warpeval_test(engine.${subject} COMMAND ${suite} ${subject})
 endforeach()
+warpeval_test(engine.cpu.division COMMAND ${suite} cpu division)
 
 if(CUDAToolkit_FOUND)
   foreach(subject interpreter transpiler)
     warpeval_test(engine.${subject} COMMAND ${suite} ${subject} LABELS gpu)
+    warpeval_test(engine.${subject}.division COMMAND ${suite} ${subject} division LABELS gpu)
     warpeval_test(engine.${subject}.huge COMMAND ${suite} ${subject} huge LABELS gpu)
     # These fill the card's memory.
     set_tests_properties(engine.${subject} engine.${subject}.huge PROPERTIES RUN_SERIAL ON)

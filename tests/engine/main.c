@@ -12,6 +12,7 @@ enum { EXIT_USAGE = 2, EXIT_SKIPPED = 77 };
     GROUP(conformance, true)                                                                       \
     GROUP(accuracy, true)                                                                          \
     GROUP(arithmetic, true)                                                                        \
+    GROUP(division, false)                                                                         \
     GROUP(sizes, true)                                                                             \
     GROUP(options, true)                                                                           \
     GROUP(outputs, true)                                                                           \

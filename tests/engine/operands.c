@@ -119,7 +119,7 @@ static uint64_t lift(uint64_t factor, uint64_t residue, int bits) {
 }
 
 /* a / b = q - residue / b for an odd q of one digit too many: all but a tie. */
-static void nearly_tied_quotient(operand_request *request) {
+void nearly_tied_quotient(operand_request *request) {
     int digits = request->format->digits, residue = 2 * between(request, -3, 2) + 1;
     uint64_t b, q;
     do {
@@ -153,17 +153,17 @@ void quotient_operands(operand_request *request) {
     request->a *= sign(request);
 }
 
-void root_operands(operand_request *request) {
-    int digits = request->format->digits, reach = request->format->overflow_exponent / 2;
-    if (request->kind % 3 == 0) {
-        logarithm_operands(request);
-        return;
-    }
-    /* a = q^2 - residue for an odd q of one digit too many, so the root is all but a tie. */
-    int residue = 8 * between(request, -4000, 4000) + 1;
+/* a = q^2 - residue for an odd q of one digit too many, so the root is all but a tie. */
+void nearly_tied_root(operand_request *request) {
+    int digits = request->format->digits, residue = 8 * between(request, -20000, 20000) + 1;
     uint64_t q = lift(0, residue, digits + 2);
     q = q >> digits ? q : (2ULL << digits) - q;
     request->a = ldexp((double)((wide_integer)q * q - residue), -2 * digits - 2);
+}
+
+void root_operands(operand_request *request) {
+    int reach = request->format->overflow_exponent / 2;
+    (request->kind % 3 ? nearly_tied_root : logarithm_operands)(request);
     if (request->kind % 3 == 2)
         request->a = ldexp(request->a, 2 * between(request, -reach, reach));
 }

@@ -29,4 +29,7 @@ operand_source any_operands, ordinary_operands, cancelling_operands, product_ope
     quotient_operands, root_operands, power_operands, exponential_operands, logarithm_operands,
     angle_operands, unit_operands, integer_operands;
 
+/* These have one kind, with operands between 1/4 and 1. */
+operand_source nearly_tied_quotient, nearly_tied_root;
+
 #endif
