@@ -1,1 +1,1 @@
-target_sources(harness PRIVATE estimate.c median.c)
+target_sources(harness PRIVATE estimate.c median.c steps.c)
