@@ -1,0 +1,24 @@
+# The suite of `warpeval regress` and `warpeval history --fill`. Rounds are short, because more
+# processes narrow an interval where more samples do not. Without a GPU the CPU's cells run.
+# A time is judged if it has a budget: `seconds` for the steady state, `first_seconds` for the
+# first call.
+name: regression
+sets:
+  - {name: gp, generate: {count: 256, min_nodes: 10, max_nodes: 50, variables: 5, seed: 1}}
+  - {name: poly, generate: {count: 256, min_nodes: 10, max_nodes: 50, seed: 2, mix: arithmetic}}
+sampling: {rounds: 10, seconds: 0.01, first_seconds: 0, warmup_seconds: 0.002, tolerance: 0.002,
+           check_nodes: 5e4}
+sweeps:
+  # On one thread, a busy neighbour disturbs few samples.
+  - {name: cpu, evaluators: cpu, expressions: 64, rows: 8192, precision: [f64, f32], output: loss,
+     threads: 1}
+  - {name: cpu-threads, evaluators: cpu, sets: gp, expressions: 64, rows: 8192, output: host}
+  - {name: parsing, evaluators: cpu, sets: gp, rows: 16, output: loss, threads: 1,
+     sampling: {seconds: 0, first_seconds: 0.01}}
+  - {name: tall-f64, evaluators: [interpreter, transpiler], rows: 262144, output: device}
+  - {name: tall-f32, evaluators: [interpreter, transpiler], sets: gp, rows: 262144, precision: f32,
+     output: loss}
+  - {name: wide, evaluators: interpreter, sets: gp, expressions: 50000, rows: 362, output: device}
+  - {name: download, evaluators: interpreter, sets: poly, rows: 32768, output: host}
+  - {name: jit, evaluators: transpiler, sets: gp, expressions: 16, rows: 1000, output: loss,
+     jit: [nvjitlink, driver], jit_threads: 1, sampling: {seconds: 0, first_seconds: 0.15}}

@@ -1,0 +1,172 @@
+/* warpeval regress: builds two revisions, measures them in turn, and gives the verdict. */
+#include "commands/commands.h"
+#include "regression/builds.h"
+#include "regression/contest.h"
+#include "regression/git.h"
+#include "regression/options.h"
+#include "support/numbers.h"
+#include "support/output_file.h"
+
+/* What `git bisect run` takes for "this commit cannot be tested". */
+enum { EXIT_UNTESTABLE = 125 };
+
+enum { MAX_ROUNDS = 1000, MAX_SECONDS, SAVE, PROGRAMS };
+
+typedef struct {
+    const char *revisions[SIDES]; /* NULL is the working tree */
+    bool programs;
+    const char *save;
+    int64_t max_rounds, max_seconds;
+    shared_options shared;
+} regress_request;
+
+static const struct argp_option options[] = {
+    {"max-rounds", MAX_ROUNDS, "N", 0, "stop after N rounds of each build (default: 200)", 0},
+    {"max-seconds", MAX_SECONDS, "N", 0,
+     "after N seconds of measuring, take no more rounds than the config's (default: 120)", 0},
+    {"save", SAVE, "DIR", 0, "keep the measurements as DIR/base.h5 and DIR/new.h5", 0},
+    {"programs", PROGRAMS, NULL, 0, "the arguments are two warpeval programs, already built", 0},
+    {0}};
+
+static const struct argp_child children[] = {
+    {.argp = &threshold_parser}, {.argp = &format_parser}, {.argp = &suite_parser}, {0}};
+
+static error_t parse_option(int key, char *argument, struct argp_state *state) {
+    regress_request *request = state->input;
+    switch (key) {
+    case ARGP_KEY_INIT:
+        shared_options_start(&request->shared, G_N_ELEMENTS(children) - 1, state);
+        return 0;
+    case MAX_ROUNDS:
+        if (!parse_count(argument, &request->max_rounds) || request->max_rounds < 2)
+            argp_error(state, "--max-rounds takes a whole number from 2, not '%s'", argument);
+        return 0;
+    case MAX_SECONDS:
+        if (!parse_count(argument, &request->max_seconds))
+            argp_error(state, "--max-seconds takes a whole number, not '%s'", argument);
+        return 0;
+    case SAVE: request->save = argument; return 0;
+    case PROGRAMS: request->programs = true; return 0;
+    case ARGP_KEY_ARG:
+        if (state->arg_num >= SIDES)
+            return ARGP_ERR_UNKNOWN;
+        request->revisions[state->arg_num] = argument;
+        return 0;
+    case ARGP_KEY_END:
+        if (!request->revisions[request->programs ? NEW : BASE])
+            argp_error(state,
+                       request->programs ? "two programs are needed" : "a base revision is needed");
+        return 0;
+    default: return ARGP_ERR_UNKNOWN;
+    }
+}
+
+static const struct argp parser = {
+    .options = options,
+    .parser = parse_option,
+    .children = children,
+    .args_doc = "BASE_REV [NEW_REV]",
+    .doc = "Build two revisions, measure them in turn and compare them. NEW_REV is the working "
+           "tree unless given. The checkout is only read.\v"
+           "Exit codes: 1 a cell is slower or wrong; 2 could not compare; 125 a revision does not "
+           "build or, in a bisection, cannot be judged; else 0.\n\n"
+           "Examples:\n  warpeval regress main\n  git bisect run warpeval regress v0.1.0"};
+
+static bool add_round(void *runner, const bool *wanted, GError **error) {
+    return runner_round(runner, wanted, error);
+}
+
+static suite_runner *open_side(const regress_request *request, const char *program,
+                               const char *file, GError **error) {
+    g_autofree char *path = request->save ? g_build_filename(request->save, file, NULL) : NULL;
+    if (path && !make_folder(request->save, error))
+        return NULL;
+    run_options run = {.program = program, .out = g_intern_string(path)};
+    return open_suite(&request->shared, run, error);
+}
+
+/* Counters take long and decide nothing, so they are read only to explain a change. */
+static bool add_counters(const contender sides[SIDES], comparison_rule rule, GError **error) {
+    g_autoptr(comparison) compared = compare_results(sides[BASE].results, sides[NEW].results, rule);
+    return !(compared->counts[VERDICT_SLOWER] || compared->counts[VERDICT_FASTER]) ||
+           (runner_complete(sides[BASE].source, error) &&
+            runner_complete(sides[NEW].source, error));
+}
+
+/* Whether a cell may well be slower, though that was not shown. */
+static bool is_in_doubt(const comparison *compared) {
+    for (guint i = 0; i < compared->findings->len; i++)
+        if (FINDING_AT(compared, i)->verdict == VERDICT_UNDECIDED &&
+            FINDING_AT(compared, i)->ratio.value > 1 + compared->rule.threshold)
+            return true;
+    return false;
+}
+
+static int measure(const regress_request *request, const char *const programs[SIDES],
+                   bool *in_doubt) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(suite_runner) base = open_side(request, programs[BASE], "base.h5", &error);
+    g_autoptr(suite_runner) new = base ? open_side(request, programs[NEW], "new.h5", &error) : NULL;
+    if (!new)
+        return report_failure(error);
+    const contender sides[SIDES] = {{runner_results(base), add_round, base},
+                                    {runner_results(new), add_round, new}};
+    int64_t first_look = MAX(planned_rounds(sides[BASE].results), 2);
+    contest_plan plan = {.threshold = request->shared.threshold,
+                         .first_look = first_look,
+                         .max_rounds = MAX(request->max_rounds, first_look),
+                         .max_seconds = (double)request->max_seconds};
+    comparison_rule rule;
+    if (!hold_contest(sides, &plan, &rule, &error) || !add_counters(sides, rule, &error) ||
+        !runner_save(base, &error) || !runner_save(new, &error))
+        return report_failure(error);
+    g_autoptr(comparison) compared = compare_results(sides[BASE].results, sides[NEW].results, rule);
+    const char *const names[SIDES] = {request->revisions[BASE], request->revisions[NEW]
+                                                                    ? request->revisions[NEW]
+                                                                    : "the working tree"};
+    *in_doubt = is_in_doubt(compared);
+    return present_comparison(compared, names, request->shared.format);
+}
+
+/* A mistake in the request should show before minutes of building. */
+static bool check_request(const regress_request *request, GError **error) {
+    for (int side = BASE; side < SIDES && request->revisions[side]; side++) {
+        g_autofree char *commit = git_commit(request->revisions[side], error);
+        if (!commit)
+            return false;
+    }
+    return check_suite(&request->shared, error);
+}
+
+static int build_and_measure(const regress_request *request, bool *in_doubt) {
+    g_autoptr(GError) error = NULL;
+    if (!check_request(request, &error))
+        return report_failure(error);
+    g_autoptr(build_cache) cache = build_cache_open(request->shared.definitions, &error);
+    g_autofree char *base = cache ? build_revision(cache, request->revisions[BASE], &error) : NULL;
+    g_autofree char *new = base ? build_revision(cache, request->revisions[NEW], &error) : NULL;
+    if (new)
+        return measure(request, (const char *const[]){base, new}, in_doubt);
+    report_failure(error);
+    return does_not_build(error) ? EXIT_UNTESTABLE : EXIT_BAD_INPUT;
+}
+
+static int regress(const regress_request *request) {
+    bool in_doubt = false;
+    int code = request->programs ? measure(request, request->revisions, &in_doubt)
+                                 : build_and_measure(request, &in_doubt);
+    /* git would take 2 for "bad" and 0 for "good", and go on to blame the wrong commit. */
+    if ((code == EXIT_BAD_INPUT || (code == EXIT_FINE && in_doubt)) && git_is_bisecting()) {
+        fputs("This commit cannot be judged, so the bisection should skip it.\n", stderr);
+        return EXIT_UNTESTABLE;
+    }
+    return code;
+}
+
+int command_regress(int argc, char **argv) {
+    regress_request request = {.max_rounds = 200, .max_seconds = 120};
+    int code =
+        argp_parse(&parser, argc, argv, 0, NULL, &request) ? EXIT_BAD_INPUT : regress(&request);
+    shared_options_clear(&request.shared);
+    return code;
+}

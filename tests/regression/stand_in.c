@@ -1,0 +1,50 @@
+/* The worker of a pretend revision. It does the real worker's job, and then rewrites the commit and
+ * the times as the environment says, so that tests of whole commands do not depend on the clock.
+ * The linker's --wrap sends the worker's calls here. */
+#include "measurement/machine.h"
+#include "measurement/timing.h"
+#include "measurement/worker.h"
+
+void real_describe_build(run_record *run) __asm__("__real_describe_build");
+void pretend_build(run_record *run) __asm__("__wrap_describe_build");
+void real_time_cell(workbench *bench, cell_record *cell,
+                    int64_t number) __asm__("__real_time_cell");
+void pretend_times(workbench *bench, cell_record *cell, int64_t number) __asm__("__wrap_time_cell");
+
+static double setting(const char *name) {
+    return g_ascii_strtod(g_getenv(name), NULL);
+}
+
+void pretend_build(run_record *run) {
+    real_describe_build(run);
+    g_autofree char *commit = g_strndup(g_getenv("COMMIT"), strcspn(g_getenv("COMMIT"), "-"));
+    run->commit = g_intern_string(commit);
+    run->dirty = g_str_has_suffix(g_getenv("COMMIT"), "-dirty");
+}
+
+/* A sample is 1 ms of upload and 1 ms of kernel. In Float64 the kernel is KERNEL times as slow, and
+ * every other round is slower by SWING. A negative KERNEL makes that cell wrong. */
+void pretend_times(workbench *bench, cell_record *cell, int64_t number) {
+    real_time_cell(bench, cell, number);
+    if (!cell_has_times(cell))
+        return;
+    bool affected = cell->axes.precision == WE_FLOAT64;
+    double kernel =
+        affected ? setting("KERNEL") * (1 + setting("SWING") * (double)(number % 2)) : 1;
+    if (kernel < 0) {
+        cell->status = CELL_WRONG;
+        cell->reason = g_intern_static_string("pretended");
+    }
+    GArray *samples = ROUND_AT(cell, cell->rounds->len - 1)->samples;
+    for (guint i = 0; i < samples->len; i++) {
+        sample_record *sample = &g_array_index(samples, sample_record, i);
+        *sample = (sample_record){.kind = sample->kind};
+        sample->phase[WE_PHASE_UPLOAD] = 1e-3 * (1 + 1e-3 * (double)(number % 3));
+        sample->phase[WE_PHASE_KERNEL] = 1e-3 * kernel;
+        sample->wall = sample->phase[WE_PHASE_UPLOAD] + sample->phase[WE_PHASE_KERNEL];
+    }
+}
+
+int main(void) {
+    return worker_serve();
+}
