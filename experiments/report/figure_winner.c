@@ -102,7 +102,8 @@ void add_winner_figure(const study *from, GPtrArray *charts) {
         if (has_contest(GROUP_AT(workloads, i)))
             g_ptr_array_extend(points, GROUP_AT(workloads, i), NULL, NULL);
     key_set varying = state_conditions(from, figure, points, 0);
-    figure->conditions = chart_text(figure, "%s %s", LEGEND, figure->conditions);
+    figure->conditions = chart_text(figure, "%s %s%s", LEGEND, figure->conditions,
+                                    describe_rivals(points, EVALUATOR_COUNT));
 
     g_autoptr(GArray) steps = steps_to_draw(points);
     g_autoptr(GPtrArray) panels = group_points(points, WORKLOAD_KEYS);

@@ -14,6 +14,14 @@ static guint merit(const GPtrArray *workload) {
     return 2 * timed->len + (POINT_AT(workload, 0)->key[AXIS_OUTPUT] == WE_OUTPUT_DEVICE);
 }
 
+/* The largest N may have been too large for the card. */
+static const study_point *largest_that_fits(const GPtrArray *workload) {
+    for (guint i = workload->len; i-- > 0;)
+        if (is_on_gpu(POINT_AT(workload, i)) && POINT_AT(workload, i)->cell->status != CELL_SKIPPED)
+            return POINT_AT(workload, i);
+    return POINT_AT(workload, workload->len - 1);
+}
+
 static void define(GString *out, const char *name, const char *suffix, const char *body) {
     g_string_append_printf(out, "\\newcommand{\\warpeval%s%s}{%s}\n", name, suffix,
                            body ? body : "\\textbf{??}");
@@ -80,7 +88,7 @@ char *make_macros(const study *from) {
     for (guint i = 1; i < workloads->len; i++)
         if (merit(GROUP_AT(workloads, i)) > merit(best))
             best = GROUP_AT(workloads, i);
-    const study_point *smallest = POINT_AT(best, 0), *largest = POINT_AT(best, best->len - 1);
+    const study_point *smallest = POINT_AT(best, 0), *largest = largest_that_fits(best);
 
     GString *out = g_string_new(
         "% Headline numbers; needs siunitx. They are of \\warpevalWorkload, at its smallest and "
@@ -90,6 +98,12 @@ char *make_macros(const study *from) {
     define_text(out, "Cpu", largest->run->cpu_name);
     define_number(out, "CpuThreads", "", fixed((double)largest->run->cpu_threads, 0));
     define_text(out, "Workload", describe(largest, WORKLOAD_KEYS & ~KEY(KEY_SOURCE)));
+    g_autoptr(GString) tunings = g_string_new(NULL);
+    for (int evaluator = 0; evaluator < EVALUATOR_COUNT; evaluator++)
+        if (largest->rival[evaluator])
+            g_string_append_printf(tunings, "%s%s", tunings->len ? "; " : "",
+                                   describe(largest->rival[evaluator], METHOD_KEYS));
+    define_text(out, "Evaluators", tunings->str);
     define_headlines(out, smallest, "Small");
     define_headlines(out, largest, "Large");
     return g_string_free(out, FALSE);

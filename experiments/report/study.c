@@ -3,6 +3,8 @@
 
 #include "suite/filter.h"
 
+#include <math.h>
+
 study *study_new(void) {
     study *self = g_new(study, 1);
     *self = (study){.files = g_ptr_array_new_with_free_func((GDestroyNotify)results_free),
@@ -199,12 +201,25 @@ static void place_cpu_beside_gpu(study *self, const GPtrArray *workload) {
     }
 }
 
+/* The more cells the better, and then the faster: a weak baseline would flatter its rivals. */
+static bool is_better_tuning(const GPtrArray *own, const GPtrArray *other) {
+    if (own->len != other->len)
+        return own->len > other->len;
+    double logarithms = 0;
+    for (guint i = 0; i < own->len; i++) {
+        double ratio = POINT_AT(own, i)->time[SAMPLE_STEADY].value /
+                       POINT_AT(other, i)->time[SAMPLE_STEADY].value;
+        logarithms += isnan(ratio) ? 0 : log(ratio);
+    }
+    return logarithms < 0;
+}
+
 static void mark_usual(const GPtrArray *of_one_evaluator) {
     g_autoptr(GPtrArray) tunings = group_points(of_one_evaluator, TUNING_KEYS);
     const GPtrArray *usual = GROUP_AT(tunings, 0);
     bool is_default = !(differing_keys(POINT_AT(usual, 0), &(study_point){0}) & TUNING_KEYS);
     for (guint i = 1; i < tunings->len && !is_default; i++)
-        if (GROUP_AT(tunings, i)->len > usual->len)
+        if (is_better_tuning(GROUP_AT(tunings, i), usual))
             usual = GROUP_AT(tunings, i);
     for (guint i = 0; i < usual->len; i++)
         POINT_AT(usual, i)->usual = true;

@@ -33,7 +33,8 @@ typedef struct study_point {
     /* It has the fewest steps of the cells that differ only in them, and so stands for all of
      * those wherever the number of steps makes no difference. */
     bool fewest_steps;
-    /* It is tuned as its evaluator is in most cells, or by default if any is. */
+    /* Its tuning is the default or, if no cell of its evaluator has that, the most common; of
+     * equally common ones, the fastest. */
     bool usual;
     /* Each evaluator's usual or only cell for the same job, or NULL. */
     const struct study_point *rival[EVALUATOR_COUNT];

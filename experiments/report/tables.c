@@ -101,42 +101,44 @@ typedef struct {
     void (*fill)(table *out, const study_point *point); /* NULL: the reason follows the method */
     table_column columns[10];
     const char *caption;
+    int rivals; /* as in describe_rivals */
 } cell_table;
 
 /* clang-format off */
 #define LEADING {"rows", "N", COLUMN_NUMBER}, {"evaluator", "Evaluator", COLUMN_LONG_TEXT}
 
 static const cell_table cell_tables[] = {
-    {"times", is_representative, fill_times,
+    {.name = "times", is_representative, fill_times,
      {LEADING, {"time_ms", "Time\n(ms)", COLUMN_ESTIMATE},
       {"gnodes_per_second", "Throughput\n(Gnodes/s)", COLUMN_ESTIMATE}},
      "Steady-state times. One evaluation of a prepared batch with new parameters: the geometric "
      "mean of the rounds' medians."},
-    {"jobs", is_job, fill_jobs,
+    {.name = "jobs", is_job, fill_jobs,
      {LEADING, {"steps", "Steps", COLUMN_NUMBER}, {"time_ms", "Time\n(ms)", COLUMN_ESTIMATE},
       {"rounds", "Rounds", COLUMN_NUMBER}},
      "Times from text to the last result. They cover uploading the data, parsing, compiling and "
      "the given number of evaluations; one step is the first call."},
-    {"variants", is_variant, fill_variants,
+    {.name = "variants", is_variant, fill_variants,
      {LEADING, {"gnodes_per_second", "Throughput\n(Gnodes/s)", COLUMN_ESTIMATE},
       {"first_call_ms", "First call\n(ms)", COLUMN_ESTIMATE}},
      "Other tunings, and the steps of ablations. Throughput is that of the steady state."},
-    {"speedups", has_baseline, fill_speedups,
+    {.name = "speedups", has_baseline, fill_speedups,
      {LEADING, {"steady", "Steady\nstate (×)", COLUMN_ESTIMATE},
       {"first_call", "First\ncall (×)", COLUMN_ESTIMATE}},
-     "Speed-up over the CPU evaluator."},
-    {"jit", was_transpiled, fill_jit,
+     "Speed-up over the CPU evaluator.", .rivals = 1},
+    {.name = "jit", was_transpiled, fill_jit,
      {LEADING, {"loads", "Loads\ntimed", COLUMN_NUMBER},
       {"module_ms", "Module\n(ms)", COLUMN_ESTIMATE},
       {"expression_ms", "Expression\n(ms)", COLUMN_ESTIMATE}},
      "JIT cost. The compile and load time of the median module, and the batch's wall time for "
      "generating, compiling and loading, per expression."},
-    {"break-even", has_rival, fill_break_even,
+    {.name = "break-even", has_rival, fill_break_even,
      {LEADING, {"interpreter", "Against the\ninterpreter", COLUMN_ESTIMATE},
       {"cpu", "Against\nthe CPU", COLUMN_ESTIMATE}},
      "Evaluations that pay for the transpiler's compile. They are computed from the first-call "
-     "and steady-state times, and are infinite where the transpiler never catches up."},
-    {"counters", has_occupancy, fill_counters,
+     "and steady-state times, and are infinite where the transpiler never catches up.",
+     .rivals = 2},
+    {.name = "counters", has_occupancy, fill_counters,
      {LEADING, {"registers", "Regs.", COLUMN_NUMBER},
       {"theoretical_occupancy_percent", "Theor.\noccup.\n(%)", COLUMN_NUMBER},
       {"achieved_occupancy_percent", "Achiev.\noccup.\n(%)", COLUMN_NUMBER},
@@ -146,10 +148,10 @@ static const cell_table cell_tables[] = {
       {"issue_percent", "Issue\nbusy\n(%)", COLUMN_NUMBER}},
      "GPU counters of one steady evaluation. Registers and theoretical occupancy come from the "
      "driver; a dash is a counter that was not collected."},
-    {"values", has_value, fill_values,
+    {.name = "values", has_value, fill_values,
      {LEADING, {"value", "Computed", COLUMN_NUMBER}, {"expected", "Expected", COLUMN_NUMBER}},
      "Computed values beside those that the suite expects."},
-    {"problems", has_problem, NULL, {LEADING}, "Cells without a result."},
+    {.name = "problems", has_problem, NULL, {LEADING}, "Cells without a result."},
 };
 /* clang-format on */
 
@@ -174,8 +176,9 @@ static table *make_cell_table(const study *from, const cell_table *spec) {
         return out;
     key_set varying = varying_keys(points) | KEY(AXIS_SET) | KEY(AXIS_ROWS) | KEY(AXIS_EVALUATOR) |
                       (from->sources > 1 ? KEY(KEY_SOURCE) : 0);
-    table_set_caption(out, "%s %s", spec->caption,
-                      describe_conditions(POINT_AT(points, 0), varying));
+    table_set_caption(out, "%s %s%s", spec->caption,
+                      describe_conditions(POINT_AT(points, 0), varying),
+                      describe_rivals(points, spec->rivals));
     for (guint i = 0; i < points->len; i++) {
         const study_point *point = POINT_AT(points, i);
         table_set_heading(out, describe(point, varying & WORKLOAD_KEYS & ~KEY(KEY_SOURCE)));

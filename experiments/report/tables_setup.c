@@ -131,7 +131,7 @@ static void add_workload(table *workloads, const GPtrArray *points, key_set name
     g_autoptr(GString) name = g_string_new(describe(first, name_keys));
     if (workload->expression_seed != ABSENT)
         g_string_append_printf(name, ", seed %" PRId64, workload->expression_seed);
-    append_origin(name, "", workload->source_expressions, first->key[AXIS_EXPRESSIONS]);
+    append_origin(name, " expressions", workload->source_expressions, first->key[AXIS_EXPRESSIONS]);
     append_origin(name, " rows of data", workload->source_rows, most_rows);
     table_add_text(workloads, name->str);
     table_add_number(workloads, fixed(count, 0));

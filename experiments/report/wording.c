@@ -83,10 +83,30 @@ const char *describe_conditions(const study_point *point, key_set varying) {
         g_string_append(text, ". ");
     const run_record *run = point->run;
     if (!(varying & KEY(KEY_SOURCE)) && run->cpu_name)
-        g_string_append_printf(text, "%s%s%s, %" G_GINT64_FORMAT " threads.",
+        g_string_append_printf(text, "%s%s%s with %" G_GINT64_FORMAT " threads.",
                                run->gpu_name ? run->gpu_name : "", run->gpu_name ? "; " : "",
                                run->cpu_name, run->cpu_threads);
     return g_intern_string(g_strchomp(text->str));
+}
+
+const char *describe_rivals(const GPtrArray *points, int evaluators) {
+    g_autoptr(GPtrArray) named = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    for (guint i = 0; i < points->len; i++) {
+        for (int evaluator = 0; evaluator < evaluators; evaluator++) {
+            const study_point *rival = POINT_AT(points, i)->rival[evaluator];
+            if (!rival || evaluator == POINT_AT(points, i)->key[AXIS_EVALUATOR] ||
+                !*describe(rival, TUNING_KEYS))
+                continue;
+            void *name = (void *)describe(rival, METHOD_KEYS);
+            if (!g_ptr_array_find(named, name, NULL))
+                g_ptr_array_add(named, name);
+        }
+    }
+    if (named->len == 0)
+        return "";
+    g_autofree char *list = g_strjoinv("; ", (char **)named->pdata);
+    g_autofree char *sentence = g_strdup_printf(" Compared with: %s.", list);
+    return g_intern_string(sentence);
 }
 
 const char *reason_for_no_result(const study_point *point) {

@@ -17,6 +17,10 @@ const char *describe_in_force(const study_point *point, key_set keys);
  * vary on `varying` alone are fully described by it and by those keys. */
 const char *describe_conditions(const study_point *point, key_set varying);
 
+/* A sentence on how the points' rivals are tuned, with a space before it; empty if by default.
+ * Only the first so many `evaluators` count: 1 is the CPU alone. */
+const char *describe_rivals(const GPtrArray *points, int evaluators);
+
 /* Why the point has no result: "wrong", "failed", "skipped" or "no data". */
 const char *reason_for_no_result(const study_point *point);
 

@@ -14,8 +14,9 @@ if (format eq "pdf") {
     font_name = "sans-serif"
     set terminal svg noenhanced size width * 72 / 2.54, height * 72 / 2.54 dynamic \
         font font_name.",".font_size background "white"
-    marker_size = 0.55
+    marker_size = 0.5
     line_width = 0.95
+    set xtics offset 0, 0.35
 }
 set output name.".".format
 bold = font_name." Bold,".font_size

@@ -42,6 +42,7 @@ static double kernel_seconds(const cell_record *cell) {
     rate /= (axes->mapping > 0 ? 25 : 1) * (1 + 0.1 * (double)MAX(axes->optimise, 0));
     rate /= axes->rows_per_thread > 0 ? 1 + 1.5 / (double)axes->rows_per_thread : 1;
     rate /= axes->block_size > 0 ? 1 + 0.1 * fabs(log2((double)axes->block_size / 256)) : 1;
+    rate /= axes->evaluator == WE_CPU && axes->threads > 0 ? 16 / (double)axes->threads : 1;
     double launches = axes->launch > 0 ? (double)axes->expressions : 1;
     return 1e-5 * launches + (double)cell->workload.nodes * (double)axes->rows / rate;
 }

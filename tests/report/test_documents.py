@@ -3,6 +3,7 @@
 import base64
 import html
 import json
+import math
 import os
 import re
 import subprocess
@@ -166,3 +167,22 @@ def test_a_missing_gnuplot_is_named(thesis, tmp_path):
 def test_the_examples_give_their_figures(tmp_path, name, figure):
     report = Report(synthesise(CONFIGS / f"examples/{name}.yaml", tmp_path / "a.h5"))
     assert len(report.figure(figure)) >= 16
+
+
+def test_the_pi_example_computes_pi(tmp_path):
+    only = ["--only", "rows=1e4", "--only", "evaluator=cpu"]
+    warpeval("run", CONFIGS / "examples/pi.yaml", *only, "--out", "pi.h5", cwd=tmp_path)
+    rows = Report(tmp_path / "pi.h5").table("values")
+    assert {row["group"]: float(row["value"]) for row in rows} == {
+        "quadrature": pytest.approx(math.pi + 1 / 12e8, abs=1e-11),
+        "monte-carlo": pytest.approx(math.pi, abs=0.05),
+    }
+
+
+def test_the_baseline_is_the_fastest_tuning_and_is_named(small_config, tmp_path):
+    small_config.write_text(small_config.read_text() + "threads: [1, 8]\n")
+    report = Report(synthesise(small_config, tmp_path / "a.h5"))
+    assert "Compared with: CPU, 8 threads." in (report.tables / "speedups.md").read_text()
+    assert "Compared with: CPU, 8 threads." in " ".join(
+        pdf_text(report.plots / "speedup.pdf").split()
+    )
