@@ -114,6 +114,15 @@ void export_cells(const result_set *results, FILE *stream) {
         write_cell(&line, results, CELL_AT(results, i), metrics);
 }
 
+/* A module's `expressions` is not the cell's. */
+static const char *name_apart_from_axes(const table_info *info, const char *name) {
+    g_autofree char *qualified = g_strconcat(info->name, "_", name, NULL);
+    for (axis_id axis = 0; axis < AXIS_COUNT; axis++)
+        if (strcmp(name, axis_fields[axis].name) == 0)
+            return g_intern_string(qualified);
+    return name;
+}
+
 static void write_list(csv_line *line, table_id table, const cell_record *cell,
                        const round_record *round) {
     const table_info *info = table_at(table);
@@ -123,12 +132,10 @@ static void write_list(csv_line *line, table_id table, const cell_record *cell,
         add_text(line, "status", cell_status_names[cell->status]);
         if (round)
             add_number(line, "", "round", (double)round->number);
-        for (guint f = 0; f < info->fields->len; f++) {
-            field_info field = *TABLE_FIELD(info, f);
-            g_autofree char *qualified = NULL; /* a module's `expressions` is not the cell's */
-            for (axis_id axis = 0; line->is_header && !qualified && axis < AXIS_COUNT; axis++)
-                if (strcmp(field.name, axis_fields[axis].name) == 0)
-                    field.name = qualified = g_strconcat(info->name, "_", field.name, NULL);
+        for (guint column = 0; column < info->fields->len; column++) {
+            field_info field = *TABLE_FIELD(info, column);
+            if (line->is_header)
+                field.name = name_apart_from_axes(info, field.name);
             add_fields(line, &field, 1, list->data + i * info->record_size);
         }
         end_line(line);

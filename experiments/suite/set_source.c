@@ -81,9 +81,9 @@ static bool find_ranges(set_source *source, GError **error) {
 
 static const char *hash_data(const set_source *source) {
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
-    const problem *files = source->files;
+    const problem *files = source->set->data_file ? source->files : NULL;
     g_checksum_update(checksum, (const void *)&source->data, sizeof source->data);
-    if (source->set->data_file) {
+    if (files) {
         g_checksum_update(checksum, files->x.values,
                           files->x.rows * files->x.variables * sizeof(double));
         if (files->target)
