@@ -44,6 +44,7 @@ class Suite:
         process = self.start(*arguments, **options)
         out, errors = process.communicate(timeout=300)
         assert process.returncode == code, errors
+        assert "Sanitizer" not in errors, errors  # a worker's exit code does not come through
         return subprocess.CompletedProcess(arguments, code, out, errors)
 
     def run(self, *arguments, out="out.h5", **options):
