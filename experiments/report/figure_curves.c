@@ -16,13 +16,13 @@ typedef struct {
 } quantity;
 
 typedef struct {
-    const char *name;
     axis_id along;
+    int rivals; /* as in describe_rivals */
+    const char *name;
     point_test *applies;
     quantity quantities[2];
     chart_axis y;
     const char *caption, *needs;
-    int rivals; /* as in describe_rivals */
 } curve_figure;
 
 static const chart_axis x_axes[AXIS_COUNT] = {
@@ -38,24 +38,24 @@ static const chart_axis x_axes[AXIS_COUNT] = {
 
 /* clang-format off */
 static const curve_figure figures[] = {
-    {.name = "time", AXIS_ROWS, has_fewest_steps, {{.metric = steady_time}},
+    {AXIS_ROWS, .name = "time", has_fewest_steps, {{.metric = steady_time}},
      {.label = "Time per evaluation", SCALE_SECONDS},
      "Steady-state time against N. One evaluation of a prepared batch with new parameters."
      INTERVALS, NEEDS_ROWS},
-    {.name = "first-call", AXIS_ROWS, has_fewest_steps, {{.metric = first_time}},
+    {AXIS_ROWS, .name = "first-call", has_fewest_steps, {{.metric = first_time}},
      {.label = "Time from text to first result", SCALE_SECONDS},
      "First-call time against N. It covers uploading the data, parsing, compiling and one "
      "evaluation, but not starting CUDA." INTERVALS, NEEDS_ROWS},
-    {.name = "throughput", AXIS_ROWS, has_fewest_steps, {{.metric = throughput}},
+    {AXIS_ROWS, .name = "throughput", has_fewest_steps, {{.metric = throughput}},
      {.label = "Throughput (Gnodes/s)", SCALE_LOG},
      "Steady-state throughput against N. Nodes are counted as written, before any optimisation."
      INTERVALS, NEEDS_ROWS},
-    {.name = "speedup", AXIS_ROWS, is_on_gpu,
+    {AXIS_ROWS, .name = "speedup", is_on_gpu,
      {{steady_speedup, "steady state", 0}, {first_speedup, "first call", 0}},
      {.label = "Speed-up over the CPU (×)", SCALE_LOG, .guide = 1},
      "Speed-up over the CPU evaluator against N. Below the grey line the CPU is faster." INTERVALS,
      "the CPU and a GPU evaluator at " NEEDS_ROWS, .rivals = 1},
-    {.name = "break-even", AXIS_ROWS, is_transpiled,
+    {AXIS_ROWS, .name = "break-even", is_transpiled,
      {{break_even_with_interpreter, "overtakes the interpreter", WE_INTERPRETER + 1},
       {break_even_with_cpu, "overtakes the CPU", WE_CPU + 1}},
      {.label = "Evaluations of the batch", SCALE_COUNT},
@@ -63,28 +63,28 @@ static const curve_figure figures[] = {
      "first-call and steady-state times. Bars combine the 95% intervals of those four times; one "
      "that reaches the top has no upper bound.",
      "the transpiler and another evaluator at " NEEDS_ROWS, .rivals = 2},
-    {.name = "jit-module", AXIS_EXPRESSIONS_PER_MODULE, is_transpiled, {{.metric = module_time}},
+    {AXIS_EXPRESSIONS_PER_MODULE, .name = "jit-module", is_transpiled, {{.metric = module_time}},
      {.label = "Compile and load of one module", SCALE_SECONDS},
      "JIT time of the median module against its size." INTERVALS, NEEDS_MODULES},
-    {.name = "jit-expression", AXIS_EXPRESSIONS_PER_MODULE, is_transpiled,
+    {AXIS_EXPRESSIONS_PER_MODULE, .name = "jit-expression", is_transpiled,
      {{.metric = jit_time_per_expression}}, {.label = "JIT wall time per expression", SCALE_SECONDS},
      "JIT cost per expression against module size. It is the batch's wall time for generating, "
      "compiling and loading, so it includes any gain from threads." INTERVALS, NEEDS_MODULES},
-    {.name = "occupancy", AXIS_ROWS, is_on_gpu,
+    {AXIS_ROWS, .name = "occupancy", is_on_gpu,
      {{achieved_occupancy, "achieved", 0}, {theoretical_occupancy, "theoretical", 0}},
      {.label = "Occupancy (%)", SCALE_LINEAR, .limit = 100},
      "Occupancy against N. Active warps as a share of the most that a multiprocessor holds. "
      "Counters come from one profiled evaluation, so they have no intervals.",
      "a GPU evaluator at " NEEDS_ROWS},
-    {.name = "divergence", AXIS_ROWS, is_on_gpu, {{.metric = threads_per_instruction}},
+    {AXIS_ROWS, .name = "divergence", is_on_gpu, {{.metric = threads_per_instruction}},
      {.label = "Active threads per instruction", SCALE_LINEAR, .limit = 32},
      "Warp divergence against N. At 32 threads per instruction no warp diverges. Counters come "
      "from one profiled evaluation, so they have no intervals.", "GPU counters at " NEEDS_ROWS},
-    {.name = "block-size", AXIS_BLOCK_SIZE, is_on_gpu, {{.metric = throughput}},
+    {AXIS_BLOCK_SIZE, .name = "block-size", is_on_gpu, {{.metric = throughput}},
      {.label = "Throughput (Gnodes/s)", SCALE_LINEAR},
      "Steady-state throughput against launch shape." INTERVALS,
      "a GPU evaluator at two or more values of `block_size`"},
-    {.name = "size", AXIS_SIZE, has_fewest_steps, {{.metric = throughput}},
+    {AXIS_SIZE, .name = "size", has_fewest_steps, {{.metric = throughput}},
      {.label = "Throughput (Gnodes/s)", SCALE_LOG},
      "Steady-state throughput against expression size." INTERVALS,
      "a generated set at two or more values of `size`"},
