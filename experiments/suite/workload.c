@@ -96,13 +96,6 @@ static const set_source *find_source(workload_cache *cache, const char *name, GE
     return source;
 }
 
-static bool check_data_suits(const set_source *source, const cell_axes *axes, GError **error) {
-    if (axes->rows == AUTOMATIC)
-        return FAIL(error, "its data is generated, so the config must give 'rows'");
-    return axes->output != WE_OUTPUT_LOSS || !source->set->data_file || source->set->target ||
-           FAIL(error, "a loss on a data file needs 'target', the column to compare with");
-}
-
 bool workload_resolve(workload_cache *cache, cell_axes *axes, GError **error) {
     const set_source *source = find_source(cache, axes->set, error);
     if (!source)
@@ -117,8 +110,9 @@ bool workload_resolve(workload_cache *cache, cell_axes *axes, GError **error) {
     if (!set->generated)
         axes->size = ABSENT;
     axes->mix = !set->generated ? NULL : axes->mix ? axes->mix : set->generate.mix;
-    if (check_data_suits(source, axes, error))
+    if (axes->rows != AUTOMATIC)
         return true;
+    set_failure(error, "its data is generated, so the config must give 'rows'");
     blame_set(cache, set, error);
     return false;
 }
@@ -319,6 +313,6 @@ bool workload_describe(workload_cache *cache, const cell_axes *axes, workload_re
                                     set->generated ? ABSENT : source->files->expressions.count,
                                 .source_rows = set->data_file ? source->files->x.rows : ABSENT,
                                 .expression_seed = set->generated ? set->generate.seed : ABSENT,
-                                .data_seed = set->data_file ? ABSENT : set->data.seed};
+                                .data_seed = set->target ? ABSENT : set->data.seed};
     return true;
 }

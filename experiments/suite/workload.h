@@ -13,7 +13,7 @@ typedef struct {
     int64_t parameters, variables;
     /* How many the files hold; they are cut or cycled to the cell's. ABSENT if generated. */
     int64_t source_expressions, source_rows;
-    int64_t expression_seed, data_seed; /* ABSENT unless generated */
+    int64_t expression_seed, data_seed; /* ABSENT if the files hold it all, a target included */
 } workload_record;
 
 typedef struct {

@@ -24,9 +24,7 @@ class Suite:
             "sampling": FAST,
             "ceilings": "false",
         }
-        lines = [
-            f"{key}: {value}\n" for key, value in (defaults | keys).items() if value
-        ]
+        lines = [f"{key}: {value}\n" for key, value in (defaults | keys).items() if value]
         self.config.write_text("".join(lines))
 
     def start(self, *arguments, env=None, **options):
@@ -51,9 +49,7 @@ class Suite:
         return self.call("run", "suite.yaml", "--out", out, *arguments, **options)
 
     def export(self, *arguments, path="out.h5"):
-        return list(
-            csv.DictReader(io.StringIO(self.call("export", path, *arguments).stdout))
-        )
+        return list(csv.DictReader(io.StringIO(self.call("export", path, *arguments).stdout)))
 
     def listed(self, *arguments):
         lines = self.run("--dry-run", *arguments).stdout.splitlines()[1:]
@@ -83,8 +79,6 @@ def pytest_collection_finish(session):
     if any(item.path.name == "test_gpu.py" for item in session.items):
         probe = [os.environ["WARPEVAL"], "run", "/dev/stdin", "--dry-run"]
         config = "{sets: {name: a, texts: x1}, rows: 1, evaluators: interpreter}"
-        listing = subprocess.run(
-            probe, input=config, capture_output=True, text=True, check=True
-        )
+        listing = subprocess.run(probe, input=config, capture_output=True, text=True, check=True)
         if "no GPU" in listing.stdout:
             pytest.exit("no GPU", returncode=77)

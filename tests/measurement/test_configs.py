@@ -30,9 +30,7 @@ import pytest
     ],
     ids=lambda text: text[:20],
 )
-def test_a_mistake_is_named_with_its_line_and_nothing_runs(
-    suite, key, value, complaint
-):
+def test_a_mistake_is_named_with_its_line_and_nothing_runs(suite, key, value, complaint):
     suite.write(**{key: value})
     message = suite.run(code=2).stderr
     assert "suite.yaml:6: " in message
@@ -89,9 +87,7 @@ def test_sweeps_share_their_cells_and_an_ablation_accumulates(suite):
     )
     suite.run()
     rows = suite.export("--table", "sweeps")
-    assert [
-        (r["name"], r["step"], r["rows"], r["optimise"], r["threads"]) for r in rows
-    ] == [
+    assert [(r["name"], r["step"], r["rows"], r["optimise"], r["threads"]) for r in rows] == [
         ("sizes", "", "10", "batch", "0"),
         ("steps", "2", "10", "batch", "0"),
         ("sizes", "", "100", "batch", "0"),
@@ -128,16 +124,14 @@ def test_files_are_cut_and_cycled_and_found_beside_the_config(suite):
     suite.call("run", "inner/suite.yaml")
     cells = suite.export(path="results/suite.h5")
     assert [float(cell["value"]) for cell in cells] == [30, 4100 / 3, 15, 250, 25, 1050]
-    assert {
-        (c["expressions"], c["source_expressions"], c["source_rows"]) for c in cells
-    } == {("5", "2", "3")}
+    assert {(c["expressions"], c["source_expressions"], c["source_rows"]) for c in cells} == {
+        ("5", "2", "3")
+    }
     assert cells[0]["nodes"] == "11"
 
 
 def test_expressions_can_be_generated_for_a_data_file(suite):
     (suite.folder / "d.csv").write_text("a,b\n-300,0\n2,1e-5\n6,7\n")
-    suite.write(
-        sets="[{name: g, generate: {count: 200, variables: 2}, data: d.csv}]", rows=None
-    )
+    suite.write(sets="[{name: g, generate: {count: 200, variables: 2}, data: d.csv}]", rows=None)
     suite.run()
     assert [(c["rows"], c["nonfinite"]) for c in suite.export()] == [("3", "0")]

@@ -21,9 +21,7 @@ def test_every_output_is_checked_and_described(suite):
         assert int(cell["used_block_size"]) >= 32
         assert float(cell["steady_kernel"]) > 0
         assert cell["achieved_occupancy"] == ""
-    assert all(
-        float(row["sm_clock_mhz"]) > 0 for row in suite.export("--table", "rounds")
-    )
+    assert all(float(row["sm_clock_mhz"]) > 0 for row in suite.export("--table", "rounds"))
 
 
 def test_the_ledger_has_every_module_load(suite):
@@ -43,9 +41,7 @@ def test_the_ledger_has_every_module_load(suite):
         assert float(module["compile_seconds"]) > 0
     for module in suite.export("--table", "traced_modules"):
         if module["jit"] == "driver":
-            assert (
-                0 < float(module["cupti_seconds"]) <= float(module["compile_seconds"])
-            )
+            assert 0 < float(module["cupti_seconds"]) <= float(module["compile_seconds"])
         else:
             assert module["cupti_seconds"] == ""
 
@@ -59,14 +55,10 @@ def test_counters_join_their_timings(suite):
         metrics="[sm__cycles_active.sum]",
         sweeps="[{}, {mapping: thread}, {launch: expression}]",
     )
-    counting = suite.start(
-        "run", "suite.yaml", "--out", "counted.h5", "--counters-only"
-    )
+    counting = suite.start("run", "suite.yaml", "--out", "counted.h5", "--counters-only")
     message = counting.communicate()[1]
     if "refuses hardware counters" in message:
-        assert {cell["instructions"] for cell in suite.export(path="counted.h5")} == {
-            ""
-        }
+        assert {cell["instructions"] for cell in suite.export(path="counted.h5")} == {""}
         pytest.skip("the driver refuses counters")
     assert counting.returncode == 0, message
     suite.run("--no-cupti", out="timed.h5")
@@ -74,19 +66,11 @@ def test_counters_join_their_timings(suite):
     uniform, divergent, split = suite.export()
     assert float(uniform["threads_per_instruction"]) > 30
     assert float(divergent["threads_per_instruction"]) < 20
-    assert (
-        0
-        < float(uniform["achieved_occupancy"])
-        <= float(uniform["theoretical_occupancy"])
-    )
+    assert 0 < float(uniform["achieved_occupancy"]) <= float(uniform["theoretical_occupancy"])
     assert float(uniform["sm__cycles_active.sum"]) > 0
     assert float(uniform["steady_seconds"]) > 0
     assert float(split["instructions"]) > float(uniform["instructions"]) / 2
-    kernels = [
-        row
-        for row in suite.export("--table", "kernels")
-        if row["launch"] == "expression"
-    ]
+    kernels = [row for row in suite.export("--table", "kernels") if row["launch"] == "expression"]
     assert len(kernels) >= 256
     for kernel in kernels:
         assert 0 <= float(kernel["queued"]) <= float(kernel["submitted"])
@@ -94,8 +78,6 @@ def test_counters_join_their_timings(suite):
 
 
 def test_a_cell_too_large_for_the_card_is_skipped(suite):
-    suite.write(
-        rows="1e8", expressions="1e4", evaluators="interpreter", output="device"
-    )
+    suite.write(rows="1e8", expressions="1e4", evaluators="interpreter", output="device")
     assert "bytes) on the card" in suite.run().stderr
     assert int(suite.export()[0]["device_bytes"]) >= 8e12

@@ -54,9 +54,7 @@ def test_the_export_agrees_with_the_raw_samples(suite):
     seconds = statistics.geometric_mean(medians)
     assert len(medians) == 2
     assert float(cell["steady_seconds"]) == pytest.approx(seconds)
-    assert float(cell["gnodes_per_second"]) == pytest.approx(
-        int(cell["nodes"]) * 77e-9 / seconds
-    )
+    assert float(cell["gnodes_per_second"]) == pytest.approx(int(cell["nodes"]) * 77e-9 / seconds)
     assert float(cell["share_of_limit"]) > 0
     assert cell["achieved_occupancy"] == cell["registers"] == ""
 
@@ -64,9 +62,7 @@ def test_the_export_agrees_with_the_raw_samples(suite):
 def test_each_round_is_a_fresh_process_with_a_new_order(suite):
     suite.write(rows=str(list(range(1, 13))))
     suite.run()
-    rounds = sorted(
-        suite.export("--table", "rounds"), key=lambda row: float(row["started"])
-    )
+    rounds = sorted(suite.export("--table", "rounds"), key=lambda row: float(row["started"]))
     first, second = rounds[:12], rounds[12:]
     assert len({row["process"] for row in first}) == 1
     assert first[0]["process"] != second[0]["process"]
@@ -84,9 +80,7 @@ def test_each_round_is_a_fresh_process_with_a_new_order(suite):
 def test_sampling_stops_for_a_stored_reason(suite, rule, reason, count):
     suite.write(rows="10", sampling=f"{{rounds: 1, {rule}}}")
     suite.run()
-    steady = [
-        sample for sample in suite.export("--samples") if sample["kind"] == "steady"
-    ]
+    steady = [sample for sample in suite.export("--samples") if sample["kind"] == "steady"]
     assert suite.export("--table", "rounds")[0]["steady_stop"] == reason
     assert len(steady) == count
     assert (steady[0]["kernel"] == "") == ("phases" in rule)
@@ -132,9 +126,7 @@ def test_an_expected_value_is_stored_and_checked(suite):
     )
     assert "not within 1e-06 of the expected 3.14159" in suite.run(code=1).stderr
     assert statuses(suite) == ["wrong", "ok", "ok", "ok"]
-    assert float(suite.export()[1]["value"]) == pytest.approx(
-        math.pi + 1e-8 / 12, abs=1e-13
-    )
+    assert float(suite.export()[1]["value"]) == pytest.approx(math.pi + 1e-8 / 12, abs=1e-13)
 
 
 @pytest.mark.parametrize(
@@ -145,12 +137,8 @@ def test_an_expected_value_is_stored_and_checked(suite):
         ("hang", "timeout_seconds"),
     ],
 )
-def test_one_failing_cell_ends_nothing_and_resume_retries_it(
-    suite, fault, name, reason
-):
-    suite.write(
-        rows="[10, 77, 20]", sampling="{rounds: 2, seconds: 0, timeout_seconds: 2}"
-    )
+def test_one_failing_cell_ends_nothing_and_resume_retries_it(suite, fault, name, reason):
+    suite.write(rows="[10, 77, 20]", sampling="{rounds: 2, seconds: 0, timeout_seconds: 2}")
     assert reason in suite.run(code=2, env=fault(name)).stderr
     assert statuses(suite) == ["ok", "failed", "ok"]
     suite.run("--resume")
@@ -185,9 +173,7 @@ def test_the_file_is_as_documented(suite):
         assert file["cells/set"].asstr()[0] == '=é, "x"'
         for table, columns in file.items():
             assert len({len(column) for column in columns.values()}) == 1
-            names = {
-                re.sub("^(used|sampling|busy)_", "", name) for name in [table, *columns]
-            }
+            names = {re.sub("^(used|sampling|busy)_", "", name) for name in [table, *columns]}
             assert names <= documented
     assert suite.export()[0]["set"] == '\'=é, "x"'
 

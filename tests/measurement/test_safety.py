@@ -47,17 +47,9 @@ def start_and_hang(suite, fault):
     suite.run(out="whole.h5")
     order = suite.export("--table", "rounds", path="whole.h5")
     hanging = sorted(order, key=lambda row: float(row["started"]))[20]["rows"]
-    process = suite.start(
-        "run", "suite.yaml", "--out", "out.h5", env=fault("hang", hanging)
-    )
-    wait_until(
-        lambda: (
-            size(suite.folder / "out.h5.journal") > 50000 and len(rounds(suite)) == 20
-        )
-    )
-    return process, int(
-        Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text()
-    )
+    process = suite.start("run", "suite.yaml", "--out", "out.h5", env=fault("hang", hanging))
+    wait_until(lambda: size(suite.folder / "out.h5.journal") > 50000 and len(rounds(suite)) == 20)
+    return process, int(Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text())
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
@@ -157,9 +149,7 @@ def test_shards_merge_into_the_whole_suite(suite):
         file["runs/cpu_name"][0] = b"other"
     suite.call("merge", "out.h5", *reversed(parts))
     cells = suite.export()
-    assert [(c["rows"], c["steps"]) for c in cells] == [
-        (r, s) for r in "12345" for s in "12"
-    ]
+    assert [(c["rows"], c["steps"]) for c in cells] == [(r, s) for r in "12345" for s in "12"]
     assert [c["rows"] for c in cells if c["cpu_name"] == "other"] == [
         "2",
         "2",
@@ -177,8 +167,5 @@ def test_shards_merge_into_the_whole_suite(suite):
 
     suite.write(seed="2")
     suite.run("--shard", "3/3", out="alien.h5")
-    assert (
-        "different configs"
-        in suite.call("merge", "x.h5", "1.h5", "alien.h5", code=2).stderr
-    )
+    assert "different configs" in suite.call("merge", "x.h5", "1.h5", "alien.h5", code=2).stderr
     assert "I from 1 to N" in suite.run("--shard", "0/3", out="x.h5", code=2).stderr
