@@ -8,8 +8,8 @@ target_include_directories(engine_test_support PUBLIC ${PROJECT_SOURCE_DIR}/engi
 # The engine's objects are linked in, so that the tests can make its allocations fail.
 warpeval_test_program(test_engine
   SOURCES accuracy.c allocator.c arithmetic.c conformance.c division.c handles.c huge.c language.c
-          limits.c main.c memory.c neighbours.c observer.c operands.c options.c oracle.c outputs.c
-          reference.c sizes.c tour.c
+          limits.c machine.c main.c memory.c neighbours.c observer.c operands.c options.c oracle.c
+          outputs.c reference.c sizes.c tour.c
   LIBRARIES warpeval_objects engine_test_support PkgConfig::MPFR ${CMAKE_DL_LIBS})
 target_link_options(test_engine PRIVATE
   LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=free)

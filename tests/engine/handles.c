@@ -22,6 +22,24 @@ static void batches_and_data_mix_freely(void **state) {
     }
 }
 
+/* Each batch has its own common subtrees, and the second needs room for more of them. */
+static void batches_take_turns_on_one_data(void **state) {
+    (void)state;
+    g_autoptr(test_job) first = job_new(300, 2, WE_FLOAT64);
+    g_autoptr(test_job) second = job_new(300, 2, WE_FLOAT64);
+    add_sharing_expressions(first, "log(x1)");
+    add_sharing_expressions(second, "exp(x2)");
+    add_sharing_expressions(second, "x1 / x2");
+    job_prepare_for_many_rows(first);
+    job_prepare_for_many_rows(second);
+    for (int turn = 0; turn < 4; turn++) {
+        test_job borrower = turn % 2 ? *second : *first;
+        borrower.data = first->data;
+        job_check(&borrower, WE_OUTPUT_HOST);
+        job_check_losses(&borrower);
+    }
+}
+
 static void no_input_is_kept(void **state) {
     (void)state;
     g_autoptr(test_job) job = job_new(50, 2, WE_FLOAT64);
@@ -159,7 +177,8 @@ static void bad_handles_are_refused(void **state) {
 }
 
 TEST_GROUP(handles, cmocka_unit_test(batches_and_data_mix_freely),
-           cmocka_unit_test(no_input_is_kept), cmocka_unit_test(parameter_counts_may_be_left_out),
+           cmocka_unit_test(batches_take_turns_on_one_data), cmocka_unit_test(no_input_is_kept),
+           cmocka_unit_test(parameter_counts_may_be_left_out),
            IN_BOTH_PRECISIONS(invalid_expressions_fail_or_are_skipped),
            cmocka_unit_test(a_batch_of_only_invalid_expressions),
            cmocka_unit_test(bad_evaluations_are_refused), cmocka_unit_test(bad_handles_are_refused))

@@ -67,7 +67,9 @@ static void aliases_work_in_every_dialect(void **state) {
                                             {"--3", "3"},
                                             {"1--3", "4"},
                                             {"abs (-3)", "3"},
-                                            {"pow(1.1, 3)", "1.1^3"}};
+                                            {"pow(1.1, 3)", "1.1^3"},
+                                            {"1\xc2\xa0+ 2.*3", "7"},
+                                            {"max(1, 3, 2)", "3"}};
     for (int index = 0; we_dialect_at(index); index++)
         for (int i = 0; i < COUNT(equals); i++)
             assert_value(TEXT(equals[i][0], .dialect = we_dialect_at(index)->name), VARIABLES,
@@ -82,6 +84,7 @@ static void names_stand_for_variables(void **state) {
     assert_value(TEXT("x1 * x0", .variable_names = names), VARIABLES, 33);
     assert_value(TEXT("x1 * x0", .variable_names = names, .dialect = "pysr"), VARIABLES, 6);
     assert_value(TEXT("x1 * r_k", .variable_names = names, .dialect = "pysr"), VARIABLES, 39);
+    error_of(TEXT("a", .variable_names = (const char *[VARIABLES]){"a", "b", "a"}), "several");
     error_of(TEXT("mas", .variable_names = names), "mas");
     error_of(TEXT("masses", .variable_names = names), "masses");
 }
@@ -177,6 +180,8 @@ static void views_show_the_expression(void **state) {
     assert_string_equal(g_strstrip(postfix), "x1 1.5 + p2 exp *");
     g_autofree char *program = shown("tanh(x1) / (1 + tanh(x1))", WE_SHOW_PROGRAM);
     assert_int_equal(occurrences(program, "tanh"), 1);
+    g_autofree char *hoisted = shown("x1 * atan(p1 / p2)", WE_SHOW_PROGRAM);
+    assert_int_equal(occurrences(hoisted, "atan"), 1);
 }
 
 /* The build makes the locale, and CTest points LOCPATH at it. */

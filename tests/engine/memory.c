@@ -81,18 +81,20 @@ static test_job *varied_job(int64_t rows) {
     static const char *const names[] = {"mass", "speed"};
     test_job *job = job_new(rows, COUNT(names), WE_FLOAT64);
     job->variable_names = names;
-    add_tree_of_repeats(job, COMPILES ? 2 : 6);
-    for (int i = 0; i < 4; i++)
-        job_add(job, i % 2 ? "mass / speed + sqrt(p1)" : "p1 - mass / speed", 1, NULL);
+    add_tree_of_repeats(job, COMPILES || rows >= MANY_ROWS ? 2 : 6);
+    add_sharing_expressions(job, "mass / speed");
     return job;
 }
 
 /* With skip_invalid, so that a lack of memory cannot pass for an invalid expression. */
 static void host_allocations_fail_in_an_evaluation(void **state) {
     (void)state;
-    g_autoptr(test_job) job = varied_job(40);
-    job->options.skip_invalid = true;
-    fail_each_allocation(evaluation_session, job, COMPILES ? 12 : ON_GPU ? 40 : 10000);
+    const int rows[] = {40, MANY_ROWS};
+    for (int i = 0; i < COUNT(rows); i++) {
+        g_autoptr(test_job) job = varied_job(rows[i]);
+        job->options.skip_invalid = true;
+        fail_each_allocation(evaluation_session, job, COMPILES ? 7 : ON_GPU ? 20 : 10000);
+    }
 }
 
 static void host_allocations_fail_in_an_inspection(void **state) {

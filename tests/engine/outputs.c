@@ -79,7 +79,8 @@ static void results_come_in_pieces(void **state) {
         options.piece_bytes = piece_bytes[i];
         test_job *job = job_new(2501, 3, PRECISION(state));
         OK(we_engine_create(&options, &job->engine, &error));
-        add_random_trees(job, 37, 12, CORE);
+        add_random_trees(job, 21, 12, CORE);
+        add_sharing_expressions(job, "sqrt(x3)");
         job_prepare_for_many_rows(job);
         job_check(job, WE_OUTPUT_HOST);
         we_engine *engine = job->engine;

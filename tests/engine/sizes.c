@@ -42,11 +42,10 @@ static void a_large_batch_tuned_for_many_rows(void **state) {
 }
 
 static void many_rows(void **state) {
-    static const char *const texts[] = {"log(x1) * p1", "x2 / log(x1)", "log(x1) + x1^p1",
-                                        "x1^p1 - x2",   "x2",           "exp(p1)"};
     g_autoptr(test_job) job = job_new(MANY_ROWS + 1, 2, PRECISION(state));
-    for (int i = 0; i < COUNT(texts); i++)
-        job_add(job, texts[i], 1, NULL);
+    add_sharing_expressions(job, "x2 / x1");
+    job_add(job, "x2", 0, NULL);
+    job_add(job, "exp(p1)", 1, NULL);
     job_check(job, WE_OUTPUT_HOST);
     job_check_losses(job);
 }

@@ -13,7 +13,8 @@ static void tuned_for_tall_data(void **state) {
     g_autoptr(test_job) job = job_new(1061, 3, PRECISION(state));
     job_add_special_values(job, 100);
     job->result_offset = 1;
-    add_random_trees(job, 24, 12, CORE);
+    add_random_trees(job, 16, 12, CORE);
+    add_sharing_expressions(job, "exp(x3)");
     add_tree_of_repeats(job, 3);
     job_prepare_for_many_rows(job);
     check_every_output(job);

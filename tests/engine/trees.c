@@ -112,6 +112,14 @@ void add_random_trees(test_job *job, int count, int nodes, operator_family famil
     }
 }
 
+void add_sharing_expressions(test_job *job, const char *subtree) {
+    for (int i = 0; i < 16; i++) {
+        g_autofree char *text = i % 2 ? g_strdup_printf("(%s)^p1 + %d", subtree, i)
+                                      : g_strdup_printf("(%s) * (p1 - %d)", subtree, i);
+        job_add(job, text, 1, NULL);
+    }
+}
+
 /* Three nodes that no other index gives. */
 static void write_term(const test_job *job, int index, GString *text) {
     g_string_append_printf(text, "(x%d %c 1.%05d)", 1 + (int)(index % job->variables),

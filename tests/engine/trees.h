@@ -16,6 +16,10 @@ typedef enum {
 /* Trees of 1 to about `nodes` nodes, in which subtrees recur, within a tree and between them. */
 void add_random_trees(test_job *job, int count, int nodes, operator_family family);
 
+/* Enough different expressions around `subtree` that, on MANY_ROWS, the engine computes it, and
+ * its logarithm as the base of a power, only once. */
+void add_sharing_expressions(test_job *job, const char *subtree);
+
 /* A sum of short random terms, with at least `nodes` nodes, that stays finite. */
 void add_long_sum(test_job *job, int nodes);
 
