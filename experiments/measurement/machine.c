@@ -4,6 +4,7 @@
 #include "measurement/check.h"
 #include "measurement/nvml.h"
 #include "suite/set_source.h"
+#include "support/numbers.h"
 
 #include <link.h>
 #include <sys/utsname.h>
@@ -75,6 +76,24 @@ const char *describe_machine(run_record *run, bool with_gpu) {
     run->cpu_simd = cpu.simd;
     run->cpu_memory_bytes = cpu.memory_bytes;
     return with_gpu ? describe_gpu(run) : "no cell uses one";
+}
+
+int64_t allowed_host_bytes(const run_record *run) {
+    int64_t allowed = run->cpu_memory_bytes;
+    g_autofree char *groups = NULL;
+    char *group = g_file_get_contents("/proc/self/cgroup", &groups, NULL, NULL)
+                      ? strstr(groups, "0::/")
+                      : NULL;
+    for (char *end = group ? strchr(group, '\n') : NULL; end; end = strrchr(group, '/')) {
+        *end = '\0';
+        g_autofree char *path =
+            g_strconcat("/sys/fs/cgroup", group + strlen("0::"), "/memory.max", NULL);
+        g_autofree char *text = NULL;
+        int64_t limit;
+        if (g_file_get_contents(path, &text, NULL, NULL) && parse_count(g_strchomp(text), &limit))
+            allowed = MIN(allowed, limit);
+    }
+    return allowed;
 }
 
 static bool measure_on(we_evaluator evaluator, we_ceilings *ceilings, GError **error) {

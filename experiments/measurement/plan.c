@@ -54,19 +54,20 @@ static void estimate_memory(cell_record *cell) {
 
 static char *too_large(int64_t needed, int64_t present, const char *where) {
     g_autofree char *need = g_format_size(needed), *have = g_format_size(present);
-    return g_strdup_printf("it needs %s (%" G_GINT64_FORMAT " bytes) on the %s, which has %s", need,
-                           needed, where, have);
+    return g_strdup_printf("it needs %s (%" G_GINT64_FORMAT " bytes) on the %s, which offers %s",
+                           need, needed, where, have);
 }
 
 /* NULL if the cell can run. */
-static char *find_obstacle(const cell_record *cell, const run_record *run, const char *no_gpu) {
+static char *find_obstacle(const cell_record *cell, const run_record *run, const char *no_gpu,
+                           int64_t host_bytes) {
     bool on_gpu = cell->axes.evaluator != WE_CPU;
     if (on_gpu && no_gpu)
         return g_strconcat("no GPU: ", no_gpu, NULL);
     if (on_gpu && cell->device_bytes > run->gpu_memory_bytes)
         return too_large(cell->device_bytes, run->gpu_memory_bytes, "card");
-    if ((double)cell->host_bytes > USABLE_SHARE * (double)run->cpu_memory_bytes)
-        return too_large(cell->host_bytes, run->cpu_memory_bytes, "host");
+    if (cell->host_bytes > host_bytes)
+        return too_large(cell->host_bytes, host_bytes, "host");
     if (cell->axes.simd > run->cpu_simd)
         return g_strconcat("this CPU lacks ", simd_names[cell->axes.simd], NULL);
     return NULL;
@@ -119,9 +120,10 @@ static bool fit_to_machine(result_set *plan, const suite_config *config, GError 
         wants_counters |= CELL_AT(plan, i)->sampling.counters > 0;
     }
     const char *no_gpu = describe_machine(run, wants_gpu);
+    int64_t host_bytes = (int64_t)(USABLE_SHARE * (double)allowed_host_bytes(run));
     for (guint i = 0; i < plan->cells->len; i++) {
         cell_record *cell = CELL_AT(plan, i);
-        g_autofree char *obstacle = find_obstacle(cell, run, no_gpu);
+        g_autofree char *obstacle = find_obstacle(cell, run, no_gpu, host_bytes);
         cell->reason = g_intern_string(obstacle);
         cell->status = obstacle ? CELL_SKIPPED : CELL_PENDING;
     }

@@ -66,7 +66,7 @@ static void print_reasons(const result_set *results, const char *what,
 void print_outcome(const result_set *results) {
     print_reasons(results, "skipped", skip_reason);
     print_reasons(results, "no counters for", missing_profile);
-    fprintf(stderr, "%u cells", results->cells->len);
+    fprintf(stderr, "%u cell%s", results->cells->len, results->cells->len == 1 ? "" : "s");
     const char *separator = ":";
     for (int status = 0; cell_status_names[status]; status++) {
         guint count = 0;

@@ -132,6 +132,10 @@ def test_files_are_cut_and_cycled_and_found_beside_the_config(suite):
 
 def test_expressions_can_be_generated_for_a_data_file(suite):
     (suite.folder / "d.csv").write_text("a,b\n-300,0\n2,1e-5\n6,7\n")
-    suite.write(sets="[{name: g, generate: {count: 200, variables: 2}, data: d.csv}]", rows=None)
+    suite.write(
+        sets="[{name: g, generate: {count: 200, variables: 2}, data: d.csv}]",
+        rows=None,
+        output="[host, loss]",
+    )
     suite.run()
-    assert [(c["rows"], c["nonfinite"]) for c in suite.export()] == [("3", "0")]
+    assert [(c["rows"], c["nonfinite"]) for c in suite.export()] == [("3", "0")] * 2

@@ -38,5 +38,7 @@ bool cupti_succeeded(CUptiResult result, const char *function, GError **error) {
         return FAIL(error, "%s", refusal);
     const char *name = "an unknown error";
     cupti.cuptiGetResultString(result, &name);
+    if (result == CUPTI_ERROR_UNKNOWN)
+        return FAIL(error, "%s gave %s, which can mean that %s", function, name, refusal);
     return FAIL(error, "%s gave %s", function, name);
 }
