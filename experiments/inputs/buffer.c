@@ -2,19 +2,16 @@
 
 #include <string.h>
 
-void *buffer_extend(buffer *self, size_t bytes) {
-    if (bytes > self->capacity - self->size || !self->data) {
-        if (bytes > G_MAXSSIZE - self->size)
-            return NULL;
-        size_t capacity = MAX(self->size + bytes, self->capacity + self->capacity / 2 + 64);
-        void *data = g_try_realloc(self->data, capacity);
-        if (!data)
-            return NULL;
-        self->data = data;
-        self->capacity = capacity;
-    }
-    self->size += bytes;
-    return (char *)self->data + self->size - bytes;
+bool buffer_grow(buffer *self, size_t bytes) {
+    if (bytes > G_MAXSSIZE - self->size)
+        return false;
+    size_t capacity = MAX(self->size + bytes, self->capacity + self->capacity / 2 + 64);
+    void *data = g_try_realloc(self->data, capacity);
+    if (!data)
+        return false;
+    self->data = data;
+    self->capacity = capacity;
+    return true;
 }
 
 bool buffer_append(buffer *self, const void *bytes, size_t size) {

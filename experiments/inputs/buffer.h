@@ -9,8 +9,16 @@ typedef struct {
     size_t size, capacity; /* in bytes */
 } buffer;
 
+bool buffer_grow(buffer *self, size_t bytes);
+
 /* Adds uninitialised room at the end and returns it, or NULL. */
-void *buffer_extend(buffer *self, size_t bytes);
+static inline void *buffer_extend(buffer *self, size_t bytes) {
+    if ((bytes > self->capacity - self->size || !self->data) && !buffer_grow(self, bytes))
+        return NULL;
+    self->size += bytes;
+    return (char *)self->data + self->size - bytes;
+}
+
 bool buffer_append(buffer *self, const void *bytes, size_t size);
 void buffer_clear(buffer *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(buffer, buffer_clear)

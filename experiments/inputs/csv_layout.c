@@ -14,8 +14,8 @@ enum { SAMPLE_RECORDS = 200, SAMPLE_BYTES = 1 << 18, LEAST_SAMPLE = 8 };
 
 static bool may_be_thousands(const char *text, const char *mark) {
     text += *text == '-' || *text == '+';
-    return *text != '0' && mark - text >= 1 && mark - text <= 3 &&
-           strspn(mark + 1, "0123456789") == 3 && !mark[4];
+    return *text != '0' && mark - text >= 1 && mark - text <= 3 && g_ascii_isdigit(mark[1]) &&
+           g_ascii_isdigit(mark[2]) && g_ascii_isdigit(mark[3]) && !mark[4];
 }
 
 cell_kind read_cell(char *text, double *value) {

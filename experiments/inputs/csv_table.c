@@ -3,6 +3,7 @@
  * the end those tell whether a value such as 1,234 can be read in only one way. */
 #include "inputs/csv_layout.h"
 #include "inputs/table.h"
+#include "support/names.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -26,6 +27,8 @@ typedef struct {
     buffer block; /* record [rows] */
     buffer kinds; /* uint8_t [rows][width] */
     column_notes *notes;
+    bool first_row_is_text;
+    int64_t summary_line; /* of the latest row, if that is labelled as a total */
     table *data;
 } csv_reading;
 
@@ -88,6 +91,22 @@ static void note_cell(csv_reading *self, const record *row, size_t column, cell_
     }
 }
 
+/* Spreadsheets often carry units under the header, and a total under the data. */
+static void note_edge_rows(csv_reading *self, const record *last, const uint8_t *kinds) {
+    static const char *const labels[] = {"total", "totals",  "grand total", "sum",
+                                         "mean",  "average", NULL};
+    if (self->data->rows == 0) {
+        self->first_row_is_text = true;
+        for (size_t column = 0; column < self->layout.width; column++)
+            self->first_row_is_text &= kinds[column] < CELL_PLAIN;
+    }
+    size_t first = last->first;
+    while (!*field_at(&self->reader, first))
+        first++;
+    bool summary = find_name(labels, field_at(&self->reader, first)) >= 0;
+    self->summary_line = summary ? last->line.number : 0;
+}
+
 static bool convert_block(csv_reading *self, GError **error) {
     const record *rows = self->block.data;
     size_t count = self->block.size / sizeof *rows, width = self->layout.width;
@@ -101,6 +120,8 @@ static bool convert_block(csv_reading *self, GError **error) {
         for (size_t column = 0; column < width; column++)
             kinds[row * width + column] = read_cell(
                 field_at(&self->reader, rows[row].first + column), &values[row * width + column]);
+    if (count > 0)
+        note_edge_rows(self, &rows[count - 1], kinds);
     for (size_t row = 0; row < count; row++, self->data->rows++)
         for (size_t column = 0; column < width; column++)
             if (!self->notes[column].seen[kinds[row * width + column]])
@@ -129,7 +150,7 @@ static void judge_column(csv_reading *self, size_t index, const bool *seen) {
                         "decimal points and without thousands separators";
     if (notes->no_number.line)
         set_fault(self, index, &notes->no_number,
-                  notes->no_number.row == 1 && self->layout.header.number
+                  notes->no_number.row == 1 && self->first_row_is_text
                       ? "is not a number (only one line may name the columns; start others with "
                         "'# ')"
                       : "is not a number");
@@ -172,6 +193,11 @@ bool table_from_text(const char *path, const char *text, table *data, GError **e
         if (!split_block(&self, error) || !convert_block(&self, error))
             return false;
     } while (self.block.size > 0);
+    if (self.summary_line > 0)
+        return FAIL(error,
+                    "%s:%" PRId64 ": the last row is labelled as a summary of the others: "
+                    "remove it, or change its label if it is data",
+                    path, self.summary_line);
     judge_columns(&self);
     return true;
 }

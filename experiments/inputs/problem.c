@@ -138,16 +138,28 @@ static bool check_left_out_names(reading *self, GError **error) {
 
 static void list_bad_lines(const reading *self, GString *out) {
     we_expressions expressions = as_written(self);
+    bool lacks_parameters = false, has_unknown_name = false;
     for (int64_t index = 0; index < expressions.count; index++) {
         if (self->result->infos[index].status == WE_OK)
             continue;
         const expression_entry *entry = entry_at(&self->file, index);
-        we_error reason;
+        we_error reason = {0};
         if (!entry->fault)
             we_explain(&expressions, self->result->x.variables, index, &reason);
         g_string_append_printf(out, "%s:%" PRId64 ": %s\n", self->request->expressions, entry->line,
                                entry->fault ? entry->fault : reason.message);
+        has_unknown_name |= g_str_has_prefix(reason.message, "unknown name");
+        lacks_parameters |=
+            reason.status == WE_ERROR_MISSING_INPUT && strstr(reason.message, "parameter");
     }
+    g_autoptr(GString) names = g_string_new(NULL);
+    list_column_names(&self->data, names);
+    if (has_unknown_name && names->len > 0)
+        g_string_append_printf(out, "the columns of %s are named %s\n", self->request->data,
+                               names->str);
+    if (lacks_parameters && !self->request->parameters)
+        g_string_append(
+            out, "parameters come from --params (in a config, params): a file, or random:SEED\n");
 }
 
 static bool judge_lines(reading *self, GError **error) {

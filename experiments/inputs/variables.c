@@ -19,14 +19,22 @@ static int64_t count_matches(const table *data, const char *name,
     return matches;
 }
 
+void list_column_names(const table *data, GString *out) {
+    int listed = 0;
+    for (int64_t column = 0; column < data->column_count && listed <= LISTED_NAMES; column++) {
+        const char *name = data->columns[column].name;
+        if (name)
+            g_string_append_printf(out, "%s%.80s", listed ? ", " : "",
+                                   listed < LISTED_NAMES ? name : "...");
+        listed += name != NULL;
+    }
+}
+
 static bool refuse_column(const char *path, const table *data, const char *name, GError **error) {
     g_autoptr(GString) known = g_string_new(NULL);
-    for (int64_t column = 0; column < MIN(data->column_count, LISTED_NAMES); column++)
-        if (data->columns[column].name)
-            g_string_append_printf(known, "%.80s, ", data->columns[column].name);
-    return FAIL(error, "%s has no column '%s': choose %s%s%sa number from 1 to %" PRId64, path,
-                name, known->str, known->len && data->column_count > LISTED_NAMES ? "... " : "",
-                known->len ? "or " : "", data->column_count);
+    list_column_names(data, known);
+    return FAIL(error, "%s has no column '%s': choose %s%sa number from 1 to %" PRId64, path, name,
+                known->str, known->len ? ", or " : "", data->column_count);
 }
 
 static bool find_column(const char *path, const table *data, const char *name, int64_t *column,

@@ -25,6 +25,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(variable_map, variable_map_clear)
 bool take_values(const char *path, table *data, const variable_map *map, const bool *used,
                  problem *into, GError **error);
 
+/* Appends "a, b, c", cut short if there are many. */
+void list_column_names(const table *data, GString *out);
+
 /* Appends a line such as "x0 = speed, x1 = mass" for the variables that are `used`. */
 void describe_variables(const variable_map *map, const we_dialect *dialect, const bool *used,
                         GString *out);

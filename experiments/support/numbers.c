@@ -98,7 +98,32 @@ void append_number(GString *out, double value) {
     g_string_append_len(out, text, format_double(text, value));
 }
 
+/* Up to 15 digits are exact in a double, as is their power of ten, so one division rounds
+ * correctly. On such short cells strtod's set-up would take most of the time. */
+static bool parse_short_decimal(const char *text, double *value) {
+    const char *at = text + (*text == '-');
+    int64_t digits = 0, scale = 0;
+    int count = 0;
+    for (; count <= DBL_DIG; at++) {
+        if (*at >= '0' && *at <= '9') {
+            digits = 10 * digits + (*at - '0');
+            scale *= 10;
+            count++;
+        } else if (*at == '.' && scale == 0) {
+            scale = 1;
+        } else {
+            break;
+        }
+    }
+    if (*at || count == 0 || count > DBL_DIG)
+        return false;
+    *value = copysign((double)digits / (double)MAX(scale, 1), *text == '-' ? -1 : 1);
+    return true;
+}
+
 bool parse_double(const char *text, double *value) {
+    if (parse_short_decimal(text, value))
+        return true;
     char *end;
     *value = strtod(text, &end);
     if (end == text || *end || g_ascii_isspace(*text) || strpbrk(text, "xX("))

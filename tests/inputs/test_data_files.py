@@ -87,6 +87,7 @@ def test_one_column_and_no_rows(warpeval):
         ("a;b\n1 234,5;2 345,6\n1 000,5;2 000,5\n", "'1 234,5' is not a number"),
         ('a,b\n1,2\n3,4\n5,"6\n7,8\n', "d.csv:4: a quote is never closed"),
         ("a,b\n1,2\n".encode("utf-16"), "not UTF-8 text"),
+        ("id,a\nu,2\nv,4\nTotal,6\n", "d.csv:4: the last row is labelled as a summary"),
         ("", "holds no data"),
     ],
 )
@@ -109,6 +110,7 @@ def test_columns_become_variables(warpeval):
     assert warpeval.rows("x1", "x2,x1\n1,2\n") == ["2"]
     assert "choose a, y, b, or a number" in warpeval.refusal("a", data, "--target", "z")
     assert "several columns" in warpeval.refusal("x1", "a,a\n1,2\n", "--target", "a")
+    assert "are named a, y, b" in warpeval.refusal("c", data)
     assert "x7" in warpeval.refusal("x7", "1,2,3,4,5,6\n")
 
 

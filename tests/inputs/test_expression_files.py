@@ -91,4 +91,4 @@ def test_random_parameters_follow_the_seed(warpeval):
     assert first == again != other
     assert all(0.5 <= float(value) < 2.5 for value in first[0].split(","))
     assert "seed" in warpeval.refusal("p1", DATA, "--params", "random:x")
-    assert "p1" in warpeval.refusal("p1", DATA)
+    assert re.search("p1.*--params", warpeval.refusal("p1", DATA), re.DOTALL)

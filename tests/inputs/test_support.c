@@ -52,10 +52,23 @@ static void numbers_read_back_to_the_same_bits(void **state) {
     }
 }
 
+static void short_decimals_parse_as_strtod_does(void **state) {
+    (void)state;
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    for (int i = 0; i < 200000; i++) {
+        char text[64];
+        double value = ldexp(g_rand_double_range(random, -1, 1), i % 61 - 10);
+        snprintf(text, sizeof text, "%.*f", i % 19, value);
+        assert_true(parse_double(text, &value));
+        assert_memory_equal(&value, &(double){strtod(text, NULL)}, sizeof value);
+    }
+}
+
 static void only_whole_decimal_numbers_parse(void **state) {
     (void)state;
     double value;
-    const char *refused[] = {"", " 1", "1 ", "1e", "0x10", "1e999", "nan(1)", "1,5", "--1"};
+    const char *refused[] = {"",       " 1",  "1 ",  "1e", "0x10", "1e999",
+                             "nan(1)", "1,5", "--1", ".",  "-",    "1.2.3"};
     for (size_t i = 0; i < G_N_ELEMENTS(refused); i++)
         assert_false(parse_double(refused[i], &value));
     assert_true(parse_double("-inf", &value) && value == -INFINITY);
@@ -94,6 +107,7 @@ static void an_unfinished_file_replaces_nothing(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(numbers_are_spelt_briefly),
                                        cmocka_unit_test(numbers_read_back_to_the_same_bits),
+                                       cmocka_unit_test(short_decimals_parse_as_strtod_does),
                                        cmocka_unit_test(only_whole_decimal_numbers_parse),
                                        cmocka_unit_test(text_stays_text_in_csv),
                                        cmocka_unit_test(an_unfinished_file_replaces_nothing)};
