@@ -7,6 +7,7 @@ file(RELATIVE_PATH library_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INS
 set_property(TARGET warpeval_program APPEND PROPERTY INSTALL_RPATH $ORIGIN/${library_from_program})
 
 install(TARGETS warpeval_program)
+set_property(TARGET warpeval PROPERTY PUBLIC_HEADER ${PROJECT_SOURCE_DIR}/engine/include/warpeval.h)
 install(TARGETS warpeval EXPORT warpeval)
 install(DIRECTORY plots/scripts DESTINATION ${data_folder}/plots)
 install(DIRECTORY configs examples engine/julia DESTINATION ${data_folder}
@@ -30,5 +31,5 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "gnuplot-nox | gnuplot, fonts-dejavu-core")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS git)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "git, cmake, ninja-build")
 include(CPack)

@@ -37,7 +37,7 @@ bool open_results(eval_output *output, const char *path, GError **error) {
     return true;
 }
 
-/* Without `values`, only the room is set aside, and *offset tells where. */
+/* Without `values`, only the room is set aside. *offset tells where it is. */
 static bool add_dataset(hid_t file, const char *name, hid_t type, int rank, const hsize_t *shape,
                         const void *values, haddr_t *offset) {
     g_auto(hdf5_id) space = H5Screate_simple(rank, shape, NULL);
@@ -45,8 +45,7 @@ static bool add_dataset(hid_t file, const char *name, hid_t type, int rank, cons
     H5Pset_alloc_time(properties, H5D_ALLOC_TIME_EARLY);
     g_auto(hdf5_id) dataset =
         H5Dcreate2(file, name, type, space, H5P_DEFAULT, properties, H5P_DEFAULT);
-    if (dataset >= 0 && !values)
-        *offset = H5Dget_offset(dataset);
+    *offset = H5Dget_offset(dataset);
     return dataset >= 0 &&
            (!values || H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0);
 }
@@ -59,8 +58,8 @@ static bool write_hdf5(eval_output *output, const double *losses, GError **error
     hid_t real = output->precision == WE_FLOAT32 ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
     haddr_t offset = 0;
     bool written = file >= 0 &&
-                   add_dataset(file, "line", H5T_NATIVE_INT64, 1, count, input->lines, NULL) &&
-                   (losses ? add_dataset(file, "mse", H5T_NATIVE_DOUBLE, 1, count, losses, NULL)
+                   add_dataset(file, "line", H5T_NATIVE_INT64, 1, count, input->lines, &offset) &&
+                   (losses ? add_dataset(file, "mse", H5T_NATIVE_DOUBLE, 1, count, losses, &offset)
                            : add_dataset(file, "result", real, 2, shape, NULL, &offset));
     if (!written || H5Fclose(file) < 0)
         return output_failure(&output->file, error);
@@ -82,7 +81,8 @@ bool begin_matrix(eval_output *output, GError **error) {
 /* Cells `first` to `end`, counted along the rows. Returns the bytes made. */
 static size_t gather_piece(const eval_output *output, const void *block, int64_t rows,
                            int64_t first, int64_t end, void *piece) {
-    const float *floats = output->precision == WE_FLOAT32 ? block : NULL;
+    bool single = output->precision == WE_FLOAT32;
+    const float *floats = block;
     const double *doubles = block;
     int64_t count = output->input->expressions.count, row = first / count, column = first % count;
     char *text = piece;
@@ -92,16 +92,16 @@ static size_t gather_piece(const eval_output *output, const void *block, int64_t
             column = 0;
             row++;
         }
-        if (output->hdf5 && floats) {
+        if (output->hdf5 && single) {
             ((float *)piece)[cell] = floats[at];
         } else if (output->hdf5) {
             ((double *)piece)[cell] = doubles[at];
         } else {
-            text += floats ? format_float(text, floats[at]) : format_double(text, doubles[at]);
+            text += single ? format_float(text, floats[at]) : format_double(text, doubles[at]);
             *text++ = column == 0 ? '\n' : ',';
         }
     }
-    return output->hdf5 ? (end - first) * (floats ? sizeof *floats : sizeof *doubles)
+    return output->hdf5 ? (end - first) * (single ? sizeof *floats : sizeof *doubles)
                         : (size_t)(text - (char *)piece);
 }
 

@@ -76,7 +76,7 @@ bool choose_variables(const problem_request *request, const table *data, variabl
     if (request->target && !find_column(request->data, data, request->target, &map->target, error))
         return false;
     int64_t listed = request->columns ? g_strv_length((char **)request->columns) : 0;
-    map->columns = g_try_new(int64_t, listed + data->column_count);
+    map->columns = g_try_new0(int64_t, listed + data->column_count);
     if (!map->columns)
         return OUT_OF_MEMORY(error, request->data);
     for (int64_t i = 0; i < listed; i++)

@@ -6,6 +6,8 @@ file(RELATIVE_PATH data_from_program ${CMAKE_INSTALL_FULL_BINDIR}
      ${CMAKE_INSTALL_FULL_DATADIR}/warpeval)
 set_property(SOURCE installation.c TARGET_DIRECTORY harness
              PROPERTY COMPILE_DEFINITIONS DATA_FROM_PROGRAM="${data_from_program}")
-set(plots ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${data_from_program}/plots)
-file(MAKE_DIRECTORY ${plots})
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/plots/scripts ${plots}/scripts SYMBOLIC)
+set(data ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${data_from_program})
+file(MAKE_DIRECTORY ${data}/plots)
+foreach(folder plots/scripts configs)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${data}/${folder} SYMBOLIC)
+endforeach()
