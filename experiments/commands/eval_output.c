@@ -1,5 +1,5 @@
-/* Threads take pieces of a block in turn, gather each into row order, as text or as raw values,
- * and write the pieces in order. An HDF5 file gets its structure first, with one contiguous
+/* Threads gather pieces of a block into row order, as text or as raw values, and the pieces are
+ * written in turn. An HDF5 file gets its structure first, with one contiguous
  * dataset left unwritten; the values then stream into that gap like any others. */
 #include "commands/eval_output.h"
 
@@ -7,12 +7,11 @@
 #include "support/hdf5_id.h"
 #include "support/numbers.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <unistd.h>
 
-enum { PIECE_CELLS = 1 << 15 };
+enum { PIECES = 64, PIECE_CELLS = 1 << 14, PIECE_BYTES = PIECE_CELLS * NUMBER_BYTES };
 
 static char unfinished_file[PATH_MAX];
 
@@ -107,21 +106,24 @@ static size_t gather_piece(const eval_output *output, const void *block, int64_t
 
 bool write_block(eval_output *output, const void *block, int64_t rows, GError **error) {
     int64_t cells = rows * output->input->expressions.count;
-    int failure = 0;
-#pragma omp parallel if (cells > PIECE_CELLS)
-    {
-        g_autofree void *piece = g_try_malloc(MIN(cells, PIECE_CELLS) * NUMBER_BYTES);
-#pragma omp for ordered schedule(dynamic)
-        for (int64_t first = 0; first < cells; first += PIECE_CELLS) {
-            int64_t end = MIN(first + PIECE_CELLS, cells);
-            size_t size = piece ? gather_piece(output, block, rows, first, end, piece) : 0;
-#pragma omp ordered
-            if (!failure && (!piece || fwrite(piece, 1, size, output->file.stream) != size))
-                failure = piece ? errno : ENOMEM;
+    g_autofree char *room = g_try_malloc((MIN(cells, PIECES * PIECE_CELLS) + 1) * NUMBER_BYTES);
+    if (!room)
+        return OUT_OF_MEMORY(error, output->file.path);
+    for (int64_t done = 0; done < cells; done += PIECES * PIECE_CELLS) {
+        int64_t pieces = MIN((cells - done + PIECE_CELLS - 1) / PIECE_CELLS, PIECES);
+        size_t sizes[PIECES];
+#pragma omp parallel for schedule(dynamic) if (pieces > 1)
+        for (int64_t piece = 0; piece < pieces; piece++) {
+            int64_t first = done + piece * PIECE_CELLS, end = MIN(first + PIECE_CELLS, cells);
+            sizes[piece] =
+                gather_piece(output, block, rows, first, end, room + piece * PIECE_BYTES);
         }
+        for (int64_t piece = 0; piece < pieces; piece++)
+            if (fwrite(room + piece * PIECE_BYTES, 1, sizes[piece], output->file.stream) !=
+                sizes[piece])
+                return output_failure(&output->file, error);
     }
-    errno = failure;
-    return !failure || output_failure(&output->file, error);
+    return true;
 }
 
 bool write_losses(eval_output *output, const double *losses, GError **error) {

@@ -4,20 +4,7 @@
 
 #include <argp.h>
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
-
-#pragma weak command_eval
-#pragma weak command_run
-#pragma weak command_report
-#pragma weak command_compare
-#pragma weak command_regress
-#pragma weak command_history
-#pragma weak command_export
-#pragma weak command_merge
-#pragma weak command_show
-#pragma weak command_devices
-#pragma weak command_worker
 
 typedef struct {
     const char *name;
@@ -51,7 +38,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     if (key != ARGP_KEY_ARG)
         return ARGP_ERR_UNKNOWN;
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        if (strcmp(commands[i].name, argument) == 0 && commands[i].run)
+        if (strcmp(commands[i].name, argument) == 0)
             *chosen = (choice){&commands[i], state->next - 1};
     if (!chosen->command)
         argp_error(state, "unknown command '%s'", argument);
