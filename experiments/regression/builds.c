@@ -57,7 +57,7 @@ static void choose_options(build_cache *cache, const GPtrArray *definitions) {
         "CMAKE_BUILD_TYPE=Release",
         has_card ? "WARPEVAL_ARCHITECTURES=native" : "WARPEVAL_CUDA=OFF",
         /* A copied program must load its own library, whatever LD_LIBRARY_PATH holds. */
-        "CMAKE_BUILD_RPATH_USE_ORIGIN=ON",
+        "CMAKE_BUILD_RPATH_USE_ORIGIN=ON", "CMAKE_SKIP_INSTALL_RPATH=ON",
         "CMAKE_EXE_LINKER_FLAGS_RELEASE=-Wl,--disable-new-dtags"};
     for (size_t i = 0; i < G_N_ELEMENTS(defaults); i++)
         g_ptr_array_add(cache->options, g_strconcat("-D", defaults[i], NULL));
