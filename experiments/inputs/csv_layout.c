@@ -135,9 +135,19 @@ static double regularity(const sample *self) {
     return only_numbers * (SAMPLE_RECORDS + 1) + regular + digits / (digits + 1);
 }
 
+static bool ends_regularly(const sample *self) {
+    for (int i = self->count / 2; i < self->count; i++)
+        if (self->records[i].record.count != self->width)
+            return false;
+    return self->width >= 2;
+}
+
 static sample *best_sample(const char *text) {
     sample *best = take_sample(text, ',');
     for (const char *separator = "\t;| "; *separator && !best->reader.out_of_memory; separator++) {
+        /* Between regular tabs or semicolons, "1 200" is one cell. */
+        if (*separator == ' ' && best->reader.separator != ',' && ends_regularly(best))
+            break;
         sample *other = take_sample(text, *separator);
         bool better = other->reader.out_of_memory || regularity(other) > regularity(best);
         sample_free(better ? best : other);
@@ -247,7 +257,7 @@ static bool find_header(const char *path, const char *text, sample *self,
         /* A line that looks like a header is a title if a blank line parts it from the next. */
         bool parted =
             first > 0 && row->line.number > self->records[first - 1].record.line.number + 1;
-        if (role == LINE_HEADER && (header < 0 || parted))
+        if (role == LINE_HEADER && (header < 0 || (parted && survey->live > 0)))
             header = first;
     }
     if (header >= 0) {

@@ -88,6 +88,8 @@ def test_one_column_and_no_rows(warpeval):
         ('a,b\n1,2\n3,4\n5,"6\n7,8\n', "d.csv:4: a quote is never closed"),
         ("a,b\n1,2\n".encode("utf-16"), "not UTF-8 text"),
         ("id,a\nu,2\nv,4\nTotal,6\n", "d.csv:4: the last row is labelled as a summary"),
+        ("a\tb\n1 200\t2\n3 400\t4\n", "'1 200' is not a number"),
+        ("a,b\n\nc,d\n", "d.csv:3: row 1, column 1 (a): 'c' is not a number"),
         ("", "holds no data"),
     ],
 )
