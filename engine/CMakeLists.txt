@@ -34,7 +34,18 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_cpu_variant(avx512 -mavx512f -mavx512dq -mfma)
 endif()
 
-target_sources(warpeval_objects PRIVATE api/without_cuda.c)
+if(CUDAToolkit_FOUND)
+  include(cuda/Kernels.cmake)
+  target_sources(warpeval_objects PRIVATE
+    cuda/card.c cuda/driver.c cuda/timeline.c cuda/transfer.c
+    gpu/backend.c gpu/ceilings.c gpu/device.c gpu/evaluate.c gpu/launches.c gpu/tuning.c
+    transpiler/frame.c transpiler/jit.c transpiler/linker.c transpiler/ptx.c)
+  target_include_directories(warpeval_objects SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+  target_compile_definitions(warpeval_objects PRIVATE TOOLKIT_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}"
+    NVJITLINK_NAME="libnvJitLink.so.${CUDAToolkit_VERSION_MAJOR}")
+else()
+  target_sources(warpeval_objects PRIVATE api/without_cuda.c)
+endif()
 
 file(GENERATE OUTPUT exports.map CONTENT "{ global: we_*; local: *; };\n")
 file(GENERATE OUTPUT library.c CONTENT "#include <warpeval.h>\n")

@@ -104,7 +104,7 @@ static bool check_request(const we_batch *batch, const we_data *data, const requ
     if (job->output == WE_OUTPUT_LOSS && !data->target && data->rows > 0)
         return FAIL(error, WE_ERROR_ARGUMENT, "a loss needs data with a target");
     if (!job->parameters && we_batch_parameters(batch) > 0)
-        return FAIL(error, WE_ERROR_MISSING_INPUT,
+        return FAIL(error, WE_ERROR_ARGUMENT,
                     "the expressions need %" PRId64 " parameter values, and none were given",
                     we_batch_parameters(batch));
     bool empty =

@@ -3,8 +3,6 @@
 
 #include <omp.h>
 
-enum { MAX_THREADS = 4096 };
-
 const char *we_version(void) {
     return WARPEVAL_VERSION;
 }

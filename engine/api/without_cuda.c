@@ -20,7 +20,7 @@ int we_toolkit_version(void) {
 bool show_ptx(const programs *one, we_precision precision, text *out, we_error *error) {
     return refuse(error) == WE_OK;
 }
-we_status we_describe_gpu(int device, we_gpu_info *info, we_error *error) {
+we_status we_describe_gpu(int ordinal, we_gpu_info *info, we_error *error) {
     return refuse(error);
 }
 we_status we_device_allocate(we_engine *engine, int64_t bytes, void **memory, we_error *error) {

@@ -7,6 +7,8 @@
 #include "base/text.h"
 #include "program/programs.h"
 
+enum { MAX_THREADS = 4096 };
+
 typedef struct backend backend;
 
 /* `state` belongs to the backend. Its release functions accept a half-made handle. */

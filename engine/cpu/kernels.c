@@ -18,8 +18,8 @@ typedef struct {
     rows *slots;
 } memory;
 
-INLINE word load_word(const word *address) {
-    return *address;
+INLINE instruction load_instruction(const word *address) {
+    return address->code;
 }
 INLINE real load_constant(const memory *at, uint32_t index) {
     return splat(at->words[index].BY_PRECISION(float64, float32));

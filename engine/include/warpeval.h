@@ -364,7 +364,7 @@ typedef struct {
 WE_API void we_describe_cpu(we_cpu_info *info);
 
 /* WE_ERROR_NO_GPU, with the reason, past the last card. */
-WE_API we_status we_describe_gpu(int device, we_gpu_info *info, we_error *error);
+WE_API we_status we_describe_gpu(int ordinal, we_gpu_info *info, we_error *error);
 
 /* The CUDA toolkit that built the library, spelt like driver_version; 0 for a CPU-only build. */
 WE_API int we_toolkit_version(void);

@@ -1,7 +1,8 @@
 /* The accumulator machine of program/code.h: the GPU interpreter's loop, and the CPU evaluator's.
  *
- * The includer defines `memory`, which says where this thread's rows are, and over it load_word,
- * load_constant, load_column, load_slot, store_slot, load_far_slot and store_far_slot.
+ * The includer defines `memory`, which says where this thread's rows are, and over it
+ * load_instruction, load_constant, load_column, load_slot, store_slot, load_far_slot and
+ * store_far_slot.
  */
 #ifndef MACHINE_MACHINE_H
 #define MACHINE_MACHINE_H
@@ -16,7 +17,8 @@ INLINE rows operand_COLUMN(const memory *at, instruction code) {
     return load_column(at, code.index);
 }
 INLINE rows operand_SCALED(const memory *at, instruction code) {
-    return rows_MULTIPLY(on_every_row(load_constant(at, code.scale)), load_column(at, code.index));
+    return rows_MULTIPLY(on_every_row(load_constant(at, SCALE_OF(code))),
+                         load_column(at, code.index));
 }
 INLINE rows operand_SLOT(const memory *at, instruction code) {
     return load_slot(at, code.index);
@@ -26,7 +28,7 @@ INLINE rows operand_FAR_SLOT(const memory *at, instruction code) {
 }
 
 INLINE rows any_operand(const memory *at, instruction code, operation op) {
-    int source = code.opcode - OPCODE(op, 0);
+    uint32_t source = OPCODE_OF(code) - OPCODE(op, 0);
     return source == FROM_CONSTANT ? operand_CONSTANT(at, code)
            : source == FROM_COLUMN ? operand_COLUMN(at, code)
            : source == FROM_SLOT   ? operand_SLOT(at, code)
@@ -38,7 +40,7 @@ INLINE rows_of_two_words logarithm_operand(const memory *at, instruction code) {
     instruction next = code;
     next.index++;
     rows_of_two_words log2;
-    if (code.opcode == OPCODE(OP_RAISE, FROM_CONSTANT)) {
+    if (OPCODE_OF(code) == OPCODE(OP_RAISE, FROM_CONSTANT)) {
         log2.high = operand_CONSTANT(at, code);
         log2.low = operand_CONSTANT(at, next);
     } else {
@@ -50,12 +52,13 @@ INLINE rows_of_two_words logarithm_operand(const memory *at, instruction code) {
 
 /* clang-format off */
 /* A cheap operation has a case for each source, so that it costs one dispatch and no copy. */
-#define CHEAP_CASE(op, source, statement)                                                          \
-    case OPCODE(OP_##op, FROM_##source): { rows b = operand_##source(at, code); statement; break; }
-#define CHEAP(op, statement)                                                                       \
-    CHEAP_CASE(op, CONSTANT, statement) CHEAP_CASE(op, COLUMN, statement)                          \
-    CHEAP_CASE(op, SCALED, statement) CHEAP_CASE(op, SLOT, statement)                              \
-    CHEAP_CASE(op, FAR_SLOT, statement)
+#define CHEAP_CASE(op, source, before, result)                                                     \
+    case OPCODE(OP_##op, FROM_##source):                                                           \
+        { before; rows b = operand_##source(at, code); a = result; break; }
+#define CHEAP(op, ...)                                                                             \
+    CHEAP_CASE(op, CONSTANT, __VA_ARGS__) CHEAP_CASE(op, COLUMN, __VA_ARGS__)                      \
+    CHEAP_CASE(op, SCALED, __VA_ARGS__) CHEAP_CASE(op, SLOT, __VA_ARGS__)                          \
+    CHEAP_CASE(op, FAR_SLOT, __VA_ARGS__)
 /* A costly one has a single case, which keeps the loop within the instruction cache. */
 #define EVERY_SOURCE(op)                                                                           \
     case OPCODE(OP_##op, FROM_CONSTANT): case OPCODE(OP_##op, FROM_COLUMN):                        \
@@ -72,15 +75,15 @@ INLINE rows_of_two_words logarithm_operand(const memory *at, instruction code) {
 
 INLINE rows run_instructions(const memory *at, const word *next) {
     rows a = on_every_row(splat(0));
-    for (instruction following = load_word(next).code;;) {
+    for (instruction following = load_instruction(next);;) {
         instruction code = following;
-        following = load_word(++next).code; /* early, to hide its latency; a word follows END */
-        switch (code.opcode) {
-        CHEAP(LOAD, if (code.push) store_slot(at, code.push - 1, a); a = b)
-        CHEAP(ADD, a = rows_ADD(a, b))
-        CHEAP(SUBTRACT, a = rows_SUBTRACT(a, b))
-        CHEAP(SUBTRACT_FROM, a = rows_SUBTRACT(b, a))
-        CHEAP(MULTIPLY, a = rows_MULTIPLY(a, b))
+        following = load_instruction(++next); /* early, to hide its latency; a word follows END */
+        switch (OPCODE_OF(code)) {
+        CHEAP(LOAD, if (PUSH_OF(code)) store_slot(at, PUSH_OF(code) - 1, a), b)
+        CHEAP(ADD, , rows_ADD(a, b))
+        CHEAP(SUBTRACT, , rows_SUBTRACT(a, b))
+        CHEAP(SUBTRACT_FROM, , rows_SUBTRACT(b, a))
+        CHEAP(MULTIPLY, , rows_MULTIPLY(a, b))
         BINARY(DIVIDE,) BINARY(POWER,) BINARY(MIN,) BINARY(MAX,) BINARY_LIBRARY_OPERATORS(BINARY)
         COSTLY(DIVIDE_INTO, a = rows_DIVIDE(b, a))
         COSTLY(POWER_OF, a = rows_POWER(b, a))
@@ -90,7 +93,7 @@ INLINE rows run_instructions(const memory *at, const word *next) {
         case OPCODE(OP_LOG2_HIGH, FROM_CONSTANT):
         case OPCODE(OP_LOG2_LOW, FROM_CONSTANT): {
             rows_of_two_words log2 = log2_rows(a);
-            a = code.opcode == OPCODE(OP_LOG2_LOW, FROM_CONSTANT) ? log2.low : log2.high;
+            a = OPCODE_OF(code) == OPCODE(OP_LOG2_LOW, FROM_CONSTANT) ? log2.low : log2.high;
             break;
         }
         case OPCODE(OP_STORE, FROM_SLOT): store_slot(at, code.index, a); break;

@@ -135,12 +135,13 @@ OUT_OF_LINE real any_raise(real high, real low, real y) {
     two_words log2 = log2_of(reduce_positive(absolute(x)));
     log2.high = choose(deferred, with_log_limits(absolute(x), log2.high), high);
     log2.low = choose(deferred, log2.low, low);
-    real magnitude =
-        choose((y == splat(0)) | (log2.high == splat(0)), splat(1), saturating_raise(log2, y));
+    condition zeroth = y == splat(0), unit = log2.high == splat(0);
+    real magnitude = choose(zeroth | unit, splat(1), saturating_raise(log2, y));
 
     real half = y * splat(0.5F);
-    condition whole = round_down(y) == y, odd = whole & (round_down(half) != half);
-    condition undefined = (x < splat(0)) & (x > splat(-INFINITY)) & (whole == 0);
+    condition whole = round_down(y) == y, halves = round_down(half) != half, odd = whole & halves;
+    condition negative = x<splat(0), finite = x> splat(-INFINITY);
+    condition undefined = negative & finite & (whole == 0);
     return choose(undefined, splat(NAN), choose(has_sign(x) & odd, -magnitude, magnitude));
 }
 

@@ -67,20 +67,21 @@ UNARY_BY_ROW(rows_CEIL, round_up(a))
 UNARY_LIBRARY_OPERATORS(UNARY_LIBRARY_ROWS)
 BINARY_LIBRARY_OPERATORS(BINARY_LIBRARY_ROWS)
 
-#ifdef __CUDACC__
-#include "cuda/division.cuh"
+/* Whether every row is positive and finite, with an exponent field of at least `lowest`. */
+INLINE bool all_positive_from(rows x, int lowest) {
+    integer worst = {0};
+    EACH_ROW (i)
+        worst = unsigned_max(worst, wrapping_add(high_word(x.row[i]), -(lowest << EXPONENT_SHIFT)));
+    return !any_at_least(worst, (2U * EXPONENT_BIAS + 1 - lowest) << EXPONENT_SHIFT);
+}
+
+#ifdef REFINE_ESTIMATES
+#include "maths/division.h"
 #else
 BINARY_BY_ROW(rows_DIVIDE, a / b)
 UNARY_BY_ROW(rows_INV, splat(1) / a)
 UNARY_BY_ROW(rows_SQRT, square_root(a))
 #endif
-
-INLINE bool all_positive_normal(rows x) {
-    integer worst = {0};
-    EACH_ROW (i)
-        worst = unsigned_max(worst, wrapping_add(high_word(x.row[i]), -(1 << EXPONENT_SHIFT)));
-    return !any_at_least(worst, 2U * EXPONENT_BIAS << EXPONENT_SHIFT);
-}
 
 /* Whether every result is well inside the normal range. A NaN anywhere makes it false. */
 INLINE bool all_in_range(rows_of_two_words log2, rows y) {
@@ -112,12 +113,12 @@ INLINE rows rows_EXP(rows y) {
 }
 
 INLINE rows rows_LOG(rows x) {
-    return USUALLY(all_positive_normal(x)) ? ordinary_log_rows(x) : any_log_rows(x);
+    return USUALLY(all_positive_from(x, 1)) ? ordinary_log_rows(x) : any_log_rows(x);
 }
 
 INLINE rows_of_two_words log2_rows(rows x) {
     rows_of_two_words log2 = {on_every_row(splat(NAN)), x}; /* deferred to any_raise */
-    if (USUALLY(all_positive_normal(x)))
+    if (USUALLY(all_positive_from(x, 1)))
         EACH_ROW (i) {
             two_words each = log2_of(reduce_ordinary(x.row[i]));
             log2.high.row[i] = each.high;

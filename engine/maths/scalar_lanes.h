@@ -41,30 +41,7 @@ INLINE integer unsigned_max(integer a, integer b) {
 }
 
 #ifdef __CUDACC__
-INLINE integer high_word(real a) {
-    return BY_PRECISION(__double2hiint, __float_as_int)(a);
-}
-INLINE integer low_word(real a) {
-    return BY_PRECISION(__double2loint, __float_as_int)(a);
-}
-INLINE real from_words(integer high, __attribute__((unused)) integer low) {
-    return BY_PRECISION(__hiloint2double(high, low), __int_as_float(high));
-}
-
-/* A vote keeps the warp on one path. Both paths give the same bits, so which lanes vote is free. */
-INLINE bool any_at_least(integer a, uint32_t limit) {
-    return __any_sync(VOTING_LANES, (uint32_t)a >= limit);
-}
-
-static __device__ const scalar table_values[TABLE_COUNT][TABLE_SIZE] = TABLE_VALUES;
-static __shared__ __align__(128) scalar tables[TABLE_COUNT][TABLE_SIZE];
-
-/* Every kernel that computes starts with this. */
-INLINE void load_tables(void) {
-    for (unsigned i = threadIdx.x; i < TABLE_COUNT * TABLE_SIZE; i += blockDim.x)
-        tables[i / TABLE_SIZE][i % TABLE_SIZE] = table_values[i / TABLE_SIZE][i % TABLE_SIZE];
-    __syncthreads();
-}
+#include "cuda/lanes.cuh"
 #else
 typedef union {
     real value;
@@ -82,13 +59,16 @@ INLINE real from_words(integer high, integer low) {
                                (PRECISION == 64 ? (uint32_t)low : 0)}
         .value;
 }
-INLINE bool any_at_least(integer a, uint32_t limit) {
-    return (uint32_t)a >= limit;
+INLINE bool any_lane(bool test) {
+    return test;
 }
 
 static const scalar tables[TABLE_COUNT][TABLE_SIZE] = TABLE_VALUES;
 #endif
 
+INLINE bool any_at_least(integer a, uint32_t limit) {
+    return any_lane((uint32_t)a >= limit);
+}
 INLINE condition has_sign(real a) {
     return high_word(a) < 0;
 }

@@ -36,12 +36,19 @@ typedef enum {
 
 #define OPCODE(op, source) ((op)*SOURCE_COUNT + (source))
 
+/* The head is | scale 16 | push 8 | opcode 8 |, by hand because nvcc takes bit-fields apart as soon
+ * as they are loaded. A LOAD with a push first stores the accumulator in slot `push` - 1. */
 typedef struct {
-    uint8_t opcode;
-    uint8_t push; /* LOAD only: first store the accumulator in slot `push` - 1 */
-    uint16_t scale;
+    uint32_t head;
     uint32_t index; /* of the constant, column or slot */
 } instruction;
+
+enum { PUSH_SHIFT = 8, SCALE_SHIFT = 16 };
+#define OPCODE_OF(code) ((code).head & 0xff)
+#define OPERATION_OF(code) ((operation)(OPCODE_OF(code) / SOURCE_COUNT))
+#define SOURCE_OF(code) ((operand_source)(OPCODE_OF(code) % SOURCE_COUNT))
+#define PUSH_OF(code) ((code).head >> PUSH_SHIFT & 0xff)
+#define SCALE_OF(code) ((code).head >> SCALE_SHIFT)
 
 /* op(constant a, constant b), or for OP_PARAMETER parameter a. */
 typedef struct {

@@ -15,6 +15,24 @@ typedef struct {
     const common_subtrees *common; /* or NULL */
 } lowering_options;
 
+/* Whether the instruction for this operation reads or writes an operand. */
+static inline bool takes_operand(operation op) {
+    return op != OP_END && arity_of(op) != 1;
+}
+
+/* The operation that does the same with its operands swapped. Applied twice it changes nothing. */
+static inline operation reversed(operation op) {
+    switch (op) {
+    case OP_SUBTRACT: return OP_SUBTRACT_FROM;
+    case OP_SUBTRACT_FROM: return OP_SUBTRACT;
+    case OP_DIVIDE: return OP_DIVIDE_INTO;
+    case OP_DIVIDE_INTO: return OP_DIVIDE;
+    case OP_POWER: return OP_POWER_OF;
+    case OP_POWER_OF: return OP_POWER;
+    default: return op;
+    }
+}
+
 typedef enum { VALUE_CONSTANT, VALUE_COLUMN, VALUE_SCALED, VALUE_COMPUTED } value_kind;
 
 enum { NO_VALUE = -1 };

@@ -54,14 +54,14 @@ static void print_step(text *out, step hoisted) {
 }
 
 static void print_instruction(text *out, instruction code) {
-    operation op = code.opcode / SOURCE_COUNT;
-    operand_source from = code.opcode % SOURCE_COUNT;
+    operation op = OPERATION_OF(code);
+    operand_source from = SOURCE_OF(code);
     emit(out, "    ");
-    if (code.push)
-        emit(out, "store s%d, ", code.push - 1);
+    if (PUSH_OF(code))
+        emit(out, "store s%u, ", PUSH_OF(code) - 1);
     emit(out, "%s", name_of(op));
     if (from == FROM_SCALED)
-        emit(out, " c%d*x%u", code.scale, code.index + 1);
+        emit(out, " c%u*x%u", SCALE_OF(code), code.index + 1);
     else if (from == FROM_COLUMN)
         emit(out, " x%u", code.index + 1);
     else if (takes_operand(op))
@@ -82,7 +82,7 @@ void print_program(text *out, const word *words, const entry *program, we_precis
         emit(out, "\n");
     }
     emit(out, "on every row:\n");
-    for (const word *at = words + FIRST_INSTRUCTION(*program);
-         at->code.opcode != OPCODE(OP_END, FROM_CONSTANT); at++)
+    for (const word *at = words + FIRST_INSTRUCTION(*program); OPERATION_OF(at->code) != OP_END;
+         at++)
         print_instruction(out, at->code);
 }

@@ -86,6 +86,7 @@ static void join_parts(programs *out) {
             program->start += words;
             program->parameters = parameters;
             parameters += length;
+            out->steps += program->steps;
         }
         words += out->parts[part].words.count;
     }

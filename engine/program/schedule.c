@@ -86,18 +86,18 @@ static int32_t order_values(lowerer *work, int32_t root) {
 
 static instruction on_slot(const encoder *out, operation op, int32_t slot) {
     int near = out->work->options.near_slots;
-    return slot < near ? (instruction){.opcode = OPCODE(op, FROM_SLOT), .index = slot}
-                       : (instruction){.opcode = OPCODE(op, FROM_FAR_SLOT), .index = slot - near};
+    return slot < near ? (instruction){.head = OPCODE(op, FROM_SLOT), .index = slot}
+                       : (instruction){.head = OPCODE(op, FROM_FAR_SLOT), .index = slot - near};
 }
 
 static instruction on_value(encoder *out, operation op, int32_t id) {
     value *values = out->work->values.items, *v = &values[id];
     switch (v->kind) {
-    case VALUE_CONSTANT:
-        return (instruction){.opcode = OPCODE(op, FROM_CONSTANT), .index = v->place};
-    case VALUE_COLUMN: return (instruction){.opcode = OPCODE(op, FROM_COLUMN), .index = v->a};
+    case VALUE_CONSTANT: return (instruction){.head = OPCODE(op, FROM_CONSTANT), .index = v->place};
+    case VALUE_COLUMN: return (instruction){.head = OPCODE(op, FROM_COLUMN), .index = v->a};
     case VALUE_SCALED:
-        return (instruction){OPCODE(op, FROM_SCALED), 0, values[v->a].place, values[v->b].a};
+        return (instruction){OPCODE(op, FROM_SCALED) | (uint32_t)values[v->a].place << SCALE_SHIFT,
+                             values[v->b].a};
     default:
         if (--v->uses == 0)
             out->free_slots[out->free_count++] = v->place;
@@ -109,19 +109,12 @@ static void load(encoder *out, int32_t id, bool first) {
     instruction code = on_value(out, OP_LOAD, id);
     if (!first && out->work->options.fuse) {
         instruction last = out->next[-1].code;
-        if (last.opcode == OPCODE(OP_STORE, FROM_SLOT) && last.index < UINT8_MAX) {
-            code.push = last.index + 1;
+        if (OPCODE_OF(last) == OPCODE(OP_STORE, FROM_SLOT) && last.index < UINT8_MAX) {
+            code.head |= (last.index + 1) << PUSH_SHIFT;
             out->next--;
         }
     }
     out->next++->code = code;
-}
-
-static operation reversed(operation op) {
-    return op == OP_SUBTRACT ? OP_SUBTRACT_FROM
-           : op == OP_DIVIDE ? OP_DIVIDE_INTO
-           : op == OP_POWER  ? OP_POWER_OF
-                             : op;
 }
 
 static void encode(encoder *out, int32_t id, int32_t accumulator) {
@@ -142,7 +135,7 @@ static void encode(encoder *out, int32_t id, int32_t accumulator) {
         load(out, in_b ? v->b : v->a, accumulator == NO_VALUE);
     }
     if (v->b == NO_VALUE)
-        out->next++->code = (instruction){.opcode = OPCODE(v->op, FROM_CONSTANT)};
+        out->next++->code = (instruction){.head = OPCODE(v->op, FROM_CONSTANT)};
     else if (in_b && !in_a)
         out->next++->code = on_value(out, reversed(v->op), v->a);
     else
@@ -163,7 +156,7 @@ bool schedule(lowerer *work, int32_t root, word_array *out, entry *program, int 
         encode(&code, work->order.items[i], i > 0 ? work->order.items[i - 1] : NO_VALUE);
     if (count == 0)
         load(&code, root, true);
-    code.next++->code = (instruction){.opcode = OPCODE(OP_END, FROM_CONSTANT)};
+    code.next++->code = (instruction){.head = OPCODE(OP_END, FROM_CONSTANT)};
 
     program->start = out->count;
     out->count = code.next - out->items;

@@ -1,0 +1,187 @@
+/* Engines, data and batches on a GPU. */
+#include "gpu/gpu.h"
+
+#include "cuda/transfer.h"
+
+#include <string.h>
+
+static bool start(we_engine *engine, we_error *error) {
+    card *gpu = engine->state = calloc(1, sizeof *gpu);
+    if (!gpu)
+        return OUT_OF_MEMORY(error);
+    gpu->watcher = &engine->watcher;
+    gpu->threads = engine->options.threads;
+    return open_card(gpu, engine->options.device, error);
+}
+
+static void stop(we_engine *engine) {
+    if (engine->state)
+        close_card(engine->state);
+    free(engine->state);
+}
+
+static bool allocate(we_engine *engine, int64_t bytes, void **memory, we_error *error) {
+    card *gpu = card_of(engine);
+    return enter_card(gpu, error) && leave_card(gpu, allocate_on_card(gpu, bytes, memory, error));
+}
+
+static void release(we_engine *engine, void *memory) {
+    card *gpu = card_of(engine);
+    we_error ignored;
+    if (memory && enter_card(gpu, &ignored)) {
+        free_on_card(gpu, memory);
+        leave_card(gpu, true);
+    }
+}
+
+static bool copy(we_engine *engine, void *to, const void *from, int64_t bytes, we_error *error) {
+    card *gpu = card_of(engine);
+    CUstream stream = gpu->queues[0].stream;
+    return enter_card(gpu, error) &&
+           leave_card(gpu, CUDA(&gpu->cuda, cuMemcpyDtoDAsync, on_card(to), on_card(from),
+                                (size_t)bytes, stream) &&
+                               CUDA(&gpu->cuda, cuStreamSynchronize, stream));
+}
+
+typedef struct {
+    const we_matrix *x;
+    int64_t stride;
+    we_precision precision;
+} packing;
+
+static void produce_columns(const void *context, int64_t offset, int64_t bytes, void *out,
+                            int threads) {
+    const packing *job = context;
+    int64_t size = (int64_t)size_of(job->precision);
+    pack_columns(job->x, job->stride, offset / size, bytes / size, job->precision, out, threads);
+}
+
+static bool upload(we_engine *engine, const we_matrix *x, int64_t stride, we_precision precision,
+                   void *to, we_error *error) {
+    card *gpu = card_of(engine);
+    int64_t bytes = stride * x->variables * (int64_t)size_of(precision);
+    return enter_card(gpu, error) &&
+           leave_card(gpu, upload_produced(gpu, to, bytes, produce_columns,
+                                           &(packing){x, stride, precision}, error));
+}
+
+static int64_t entry_bytes(const programs *all) {
+    return (all->count + 1) * (int64_t)sizeof(entry);
+}
+
+/* The entries, and then the parts one after another. */
+static void produce_programs(const void *context, int64_t offset, int64_t bytes, void *out,
+                             int threads) {
+    const programs *all = context;
+    for (int64_t part = -1, start = 0; part < all->part_count; part++) {
+        const char *from =
+            part < 0 ? (const char *)all->entries : (const char *)all->parts[part].words.items;
+        int64_t end = start + (part < 0 ? entry_bytes(all)
+                                        : all->parts[part].words.count * (int64_t)sizeof(word));
+        int64_t low = larger(start, offset), high = smaller(end, offset + bytes);
+        if (low < high)
+            copy_on_threads((char *)out + (low - offset), from + (low - start), high - low,
+                            threads);
+        start = end;
+    }
+}
+
+static bool place_programs(card *gpu, const programs *all, resident_programs *out,
+                           we_error *error) {
+    enum { READ_AHEAD_BYTES = 64 }; /* the machine fetches past the last END */
+    out->host = all;
+    if (all->count == 0)
+        return true;
+    int64_t bytes = entry_bytes(all) + all->entries[all->count].start * (int64_t)sizeof(word);
+    void *memory;
+    if (!allocate_on_card(gpu, bytes + READ_AHEAD_BYTES, &memory, error))
+        return false;
+    out->entries = memory;
+    out->words = (word *)(out->entries + all->count + 1);
+    return upload_produced(gpu, memory, bytes, produce_programs, all, error);
+}
+
+static bool load_kernels(card *gpu, const we_batch *batch, gpu_batch *state, we_error *error) {
+    image_kind kind =
+        batch->options.mapping == WE_THREAD_PER_EXPRESSION ? IMAGE_DIVERGENT : IMAGE_INTERPRETER;
+    if (!embedded_kernel(gpu, IMAGE_SUPPORT, batch->precision, 1, "hoist", &state->hoist, error) ||
+        !embedded_kernel(gpu, IMAGE_SUPPORT, batch->precision, 1, "total", &state->total, error))
+        return false;
+    if (batch->engine->options.evaluator == WE_TRANSPILER && batch->common.count == 0)
+        return true;
+    return embedded_kernel(gpu, kind, batch->precision, batch->options.rows_per_thread, "interpret",
+                           &state->interpreter, error) &&
+           CUDA(&gpu->cuda, cuFuncSetAttribute, state->interpreter.function,
+                CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                gpu->shared_bytes_per_block - STATIC_SHARED_BYTES);
+}
+
+static bool transpile(card *gpu, const we_batch *batch, gpu_batch *state, we_error *error) {
+    int64_t count = divide_up(batch->expressions.count, batch->options.expressions_per_module);
+    if (count == 0)
+        return true;
+    if (!(state->modules = calloc((size_t)count, sizeof *state->modules)))
+        return OUT_OF_MEMORY(error);
+    state->module_count = count;
+    ptx_options style = {batch->precision, batch->options.rows_per_thread, batch->near_slots};
+    return compile_modules(gpu, &batch->expressions, &batch->options, &style, state->modules,
+                           error);
+}
+
+static bool prepare(we_batch *batch, we_error *error) {
+    card *gpu = card_of(batch->engine);
+    gpu_batch *state = batch->state = calloc(1, sizeof *state);
+    if (!state)
+        return OUT_OF_MEMORY(error);
+    if (!enter_card(gpu, error))
+        return false;
+    double began = enter_phase(gpu->watcher, WE_PHASE_LOAD);
+    bool ok = load_kernels(gpu, batch, state, error);
+    leave_phase(gpu->watcher, WE_PHASE_LOAD, began);
+    began = enter_phase(gpu->watcher, WE_PHASE_UPLOAD);
+    ok = ok && place_programs(gpu, &batch->expressions, &state->expressions, error) &&
+         place_programs(gpu, &batch->common, &state->common, error);
+    leave_phase(gpu->watcher, WE_PHASE_UPLOAD, began);
+    if (ok && batch->engine->options.evaluator == WE_TRANSPILER)
+        ok = transpile(gpu, batch, state, error);
+    return leave_card(gpu, ok);
+}
+
+static void discard(we_batch *batch) {
+    card *gpu = card_of(batch->engine);
+    gpu_batch *state = batch->state;
+    we_error ignored;
+    if (!state)
+        return;
+    if (enter_card(gpu, &ignored)) {
+        free_on_card(gpu, state->expressions.entries);
+        free_on_card(gpu, state->common.entries);
+        for (int64_t i = 0; i < state->module_count; i++)
+            if (state->modules[i].module)
+                gpu->cuda.cuModuleUnload(state->modules[i].module);
+        leave_card(gpu, true);
+    }
+    free(state->modules);
+    free(state);
+}
+
+const backend *gpu_backend(void) {
+    static const backend functions = {WARP_SIZE * MAX_ROWS_PER_THREAD,
+                                      start,
+                                      stop,
+                                      allocate,
+                                      release,
+                                      copy,
+                                      upload,
+                                      plan_on_gpu,
+                                      prepare,
+                                      discard,
+                                      evaluate_on_gpu,
+                                      measure_gpu};
+    return &functions;
+}
+
+bool show_ptx(const programs *one, we_precision precision, text *out, we_error *error) {
+    ptx_options style = {precision, default_rows_per_thread(WE_TRANSPILER, precision), INT32_MAX};
+    return write_module(out, one, 0, one->count, &style, error);
+}

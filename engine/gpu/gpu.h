@@ -1,0 +1,45 @@
+/* The host's side of both GPU evaluators, which differ only in the kernel that they launch. */
+#ifndef GPU_GPU_H
+#define GPU_GPU_H
+
+#include "backend/backend.h"
+#include "cuda/card.h"
+#include "transpiler/jit.h"
+
+/* A copy of some programs on the card, in one allocation that starts with the entries. */
+typedef struct {
+    const programs *host;
+    entry *entries;
+    word *words;
+} resident_programs;
+
+typedef struct {
+    resident_programs expressions, common;
+    kernel hoist, total;
+    kernel interpreter;       /* also computes the transpiler's common subtrees */
+    compiled_module *modules; /* transpiler only */
+    int64_t module_count;
+} gpu_batch;
+
+static inline card *card_of(const we_engine *engine) {
+    return engine->state;
+}
+
+static inline int slot_bytes(const we_batch *batch) {
+    return WARP_SIZE * batch->options.rows_per_thread * (int)size_of(batch->precision);
+}
+
+/* These are the backend's functions of the same names. */
+bool plan_on_gpu(we_batch *batch, const we_data *data, int64_t expressions, we_error *error);
+bool evaluate_on_gpu(we_batch *batch, const we_data *data, const request *job, we_error *error);
+bool measure_gpu(we_engine *engine, we_ceilings *ceilings, we_error *error);
+
+int default_rows_per_thread(we_evaluator evaluator, we_precision precision);
+
+/* How many rows one item of a launch should cover. */
+int64_t choose_chunk_rows(const we_batch *batch, int64_t rows, int64_t expressions);
+
+#include <stdlib.h>
+#define TUNE(name, value) (getenv(name) ? atoi(getenv(name)) : (value))
+
+#endif

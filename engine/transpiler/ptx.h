@@ -1,0 +1,17 @@
+#ifndef TRANSPILER_PTX_H
+#define TRANSPILER_PTX_H
+
+#include "base/text.h"
+#include "program/programs.h"
+
+typedef struct {
+    we_precision precision;
+    int rows_per_thread;
+    int near_slots; /* as the programs were encoded */
+} ptx_options;
+
+/* Writes a whole module, whose kernel `transpiled` has these expressions as its cases. */
+bool write_module(text *out, const programs *all, int64_t first, int64_t count,
+                  const ptx_options *options, we_error *error);
+
+#endif
