@@ -57,13 +57,13 @@ def peer_entries() -> list[Entry]:
     peer = partial(Entry, peer=True)
     textbook = partial(own.compiling, BatchOptions(jit=JIT_DRIVER, expressions_per_module=1))
     return [
-        peer("cpu", "numexpr", numexpr_trials, F64, [HOST]),
-        peer("cpu", "pyoperon", operon_trials, F32, [HOST]),
         peer("tall", "nvcc", compiled_trials, F64, [DEVICE]),
         peer("tall", "nvcc", compiled_trials, F32, [LOSS]),
         peer("tall", "nvcc", compiled_trials, F64, [LOSS], most_expressions=128),
         peer("tall", "nvcc", compiled_trials, F32, [DEVICE], most_expressions=128),
         peer("host", "nvcc and a plain copy", compiled_trials, F64, [HOST], most_expressions=64),
+        peer("cpu", "numexpr", numexpr_trials, F64, [HOST]),
+        peer("cpu", "pyoperon", operon_trials, F32, [HOST]),
         peer("tall", "CuPy", per_operator_trials, F64, [DEVICE], most_expressions=64),
         peer("jit", "transpiler, a driver module each", textbook, F64, [LOSS], most_expressions=4),
     ]

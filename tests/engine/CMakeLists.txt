@@ -35,6 +35,13 @@ foreach(subject cpu-scalar cpu-avx2 cpu-avx512)
 endforeach()
 warpeval_test(engine.cpu.division COMMAND ${suite} cpu division)
 
+# Python cannot load a library that was built with AddressSanitizer.
+if(NOT WARPEVAL_SANITIZE)
+  warpeval_test(engine.peers COMMAND env WARPEVAL_LIBRARY=$<TARGET_FILE:warpeval>
+    PYTHONPATH=${PROJECT_SOURCE_DIR}/experiments/peers /usr/bin/python3 -B -m pytest -q --tb=short
+    -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/test_peers.py)
+endif()
+
 if(CUDAToolkit_FOUND)
   foreach(subject interpreter transpiler)
     warpeval_test(engine.${subject} COMMAND ${suite} ${subject} LABELS gpu)
