@@ -10,6 +10,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+enum { EXPLAINED_NAMES = 10000000 };
+
 typedef struct {
     const problem_request *request;
     const we_dialect *dialect;
@@ -138,13 +140,15 @@ static bool check_left_out_names(reading *self, GError **error) {
 
 static void list_bad_lines(const reading *self, GString *out) {
     we_expressions expressions = as_written(self);
+    /* Each explanation looks through all the names, which on wide data must not go on for ever. */
+    int64_t explanations = EXPLAINED_NAMES / (self->map.count + 1);
     bool lacks_parameters = false, has_unknown_name = false;
     for (int64_t index = 0; index < expressions.count; index++) {
         if (self->result->infos[index].status == WE_OK)
             continue;
         const expression_entry *entry = entry_at(&self->file, index);
-        we_error reason = {0};
-        if (!entry->fault)
+        we_error reason = {.message = "invalid; mend the lines above to see why"};
+        if (!entry->fault && explanations-- > 0)
             we_explain(&expressions, self->result->x.variables, index, &reason);
         g_string_append_printf(out, "%s:%" PRId64 ": %s\n", self->request->expressions, entry->line,
                                entry->fault ? entry->fault : reason.message);

@@ -54,6 +54,12 @@ def test_every_bad_line_is_named(warpeval):
     assert "no expression" in warpeval.refusal("\n\n", DATA)
 
 
+def test_wide_data_has_every_bad_line_named(warpeval):
+    message = warpeval.refusal("w\n" * 1100, "1," * 9999 + "1\n")
+    assert len(re.findall(r"e\.txt:\d+:", message)) == 1100
+    assert "e.txt:1: unknown name" in message and "e.txt:1100: invalid" in message
+
+
 def test_parameters_stay_with_their_expressions(warpeval):
     Path("p").write_text("1,99\n7\n\n5, 6\n")
     text = "p1\n\np1 +\nu\np2 - p1 + u\n"
