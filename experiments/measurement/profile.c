@@ -3,10 +3,6 @@
 #include "measurement/cupti/cupti_pass.h"
 #include "measurement/trial.h"
 
-static bool evaluate_again(void *trial) {
-    return trial_ready(trial, 1) && trial_evaluate(trial);
-}
-
 void profile_cell(workbench *bench, cell_record *cell) {
     g_autoptr(GError) missing = NULL;
     bool tracing = activity_start(&missing);
@@ -23,10 +19,9 @@ void profile_cell(workbench *bench, cell_record *cell) {
     double seconds;
     if (!prepared || !trial_inspect(&trial, 0, &seconds))
         return;
-    cupti_subject subject = {trial.engine, &bench->timeline, evaluate_again, &trial};
     if (tracing) {
-        activity_trace_kernels(&subject, cell->kernels, &missing);
-        count_evaluation(&subject, bench->config->metrics, cell, missing ? NULL : &missing);
+        activity_trace_kernels(&trial, &missing);
+        count_evaluation(&trial, missing ? NULL : &missing);
     }
     cell->profile = g_intern_string(missing ? missing->message : PROFILE_OK);
     if (cell->status == CELL_PENDING)

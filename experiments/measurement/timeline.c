@@ -99,8 +99,6 @@ void timeline_observe(const we_event *event, void *context) {
     case WE_EVENT_LAUNCH:
         if (timeline->launches)
             add_launch(timeline->launches, &event->launch);
-        if (timeline->before_evaluating && event->launch.evaluates)
-            timeline->before_evaluating(timeline->context);
         break;
     }
 }

@@ -12,8 +12,6 @@ typedef struct {
     GArray *modules; /* module_record, with `call` */
     int64_t call;
     GArray *launches; /* launch_record */
-    void (*before_evaluating)(void *context);
-    void *context;
 } event_timeline;
 
 /* On the clock of the engine's events. */

@@ -10,14 +10,11 @@ void activity_watch_compiles(void) {}
 
 void activity_take_compiles(GArray *modules G_GNUC_UNUSED) {}
 
-void activity_trace_kernels(const cupti_subject *subject G_GNUC_UNUSED,
-                            GArray *kernels G_GNUC_UNUSED, GError **error) {
+void activity_trace_kernels(cell_trial *trial G_GNUC_UNUSED, GError **error) {
     activity_start(error);
 }
 
-void count_evaluation(const cupti_subject *subject G_GNUC_UNUSED,
-                      const GPtrArray *metrics G_GNUC_UNUSED, cell_record *cell G_GNUC_UNUSED,
-                      GError **error) {
+void count_evaluation(cell_trial *trial G_GNUC_UNUSED, GError **error) {
     activity_start(error);
 }
 

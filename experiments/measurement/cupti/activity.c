@@ -1,5 +1,6 @@
 /* CUPTI's activity records: it fills buffers of ours, and hands them back on a thread of its own
- * or during a flush. Each kind of record is on only while it is wanted. */
+ * or during a flush. Kernels are traced only while they are wanted. Compiles are recorded only if
+ * that was asked before CUDA started, so they stay on. */
 #include "measurement/cupti/library.h"
 
 #include <math.h>
@@ -61,7 +62,8 @@ bool activity_start(GError **error) {
         return true;
     if (!cupti_load(error) ||
         !CUPTI_CALL(error, cuptiActivityRegisterCallbacks, lend_buffer, take_buffer) ||
-        !CUPTI_CALL(error, cuptiActivityEnableLatencyTimestamps, true))
+        !CUPTI_CALL(error, cuptiActivityEnableLatencyTimestamps, true) ||
+        !CUPTI_CALL(error, cuptiActivityEnable, CUPTI_ACTIVITY_KIND_JIT))
         return false;
     records = new_records();
     return true;
@@ -73,9 +75,8 @@ static int compare_starts(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-/* Turns a kind off, and returns its records in order of start. */
-static GArray *take_records(CUpti_ActivityKind kind) {
-    cupti.cuptiActivityDisable(kind);
+/* The records since the last call, in order of start. */
+static GArray *take_records(void) {
     cupti.cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
     g_mutex_lock(&records_lock);
     GArray *taken = records;
@@ -92,12 +93,12 @@ static double seconds_between(uint64_t from, uint64_t to) {
 }
 
 void activity_watch_compiles(void) {
-    cupti.cuptiActivityEnable(CUPTI_ACTIVITY_KIND_JIT);
+    g_array_unref(take_records());
 }
 
 /* The driver compiles one module at a time. Any other count of records cannot be matched. */
 void activity_take_compiles(GArray *modules) {
-    g_autoptr(GArray) compiles = take_records(CUPTI_ACTIVITY_KIND_JIT);
+    g_autoptr(GArray) compiles = take_records();
     for (guint i = 0; compiles->len == modules->len && i < modules->len; i++) {
         const activity_record *compile = &g_array_index(compiles, activity_record, i);
         module_record *module = &g_array_index(modules, module_record, i);
@@ -106,16 +107,17 @@ void activity_take_compiles(GArray *modules) {
     }
 }
 
-void activity_trace_kernels(const cupti_subject *subject, GArray *kernels, GError **error) {
+void activity_trace_kernels(cell_trial *trial, GError **error) {
     const CUpti_ActivityKind kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL;
     /* The first evaluation under tracing pays for instrumenting the kernels. */
     g_autoptr(GArray) traced = NULL;
     for (int evaluation = 0; evaluation < 2; evaluation++) {
-        if (!CUPTI_CALL(error, cuptiActivityEnable, kind))
+        if (!trial_ready(trial, 1) || !CUPTI_CALL(error, cuptiActivityEnable, kind))
             return;
-        subject->evaluate(subject->context);
+        trial_evaluate(trial);
+        cupti.cuptiActivityDisable(kind);
         g_clear_pointer(&traced, g_array_unref);
-        traced = take_records(kind);
+        traced = take_records();
     }
     uint64_t origin = UINT64_MAX;
     for (guint i = 0; i < traced->len; i++) {
@@ -129,6 +131,6 @@ void activity_trace_kernels(const cupti_subject *subject, GArray *kernels, GErro
                                 seconds_between(origin, record->submitted),
                                 seconds_between(origin, record->start),
                                 seconds_between(origin, record->end)};
-        g_array_append_val(kernels, kernel);
+        g_array_append_val(trial->cell->kernels, kernel);
     }
 }

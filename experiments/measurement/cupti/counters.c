@@ -1,6 +1,6 @@
-/* Hardware counters through CUPTI's range profiler. One range covers an evaluation from its first
- * evaluating launch to its end, and we replay the evaluation for each pass. The counters thus run
- * on across launches: sums are sums, and every ratio is weighted by its own denominator. */
+/* Hardware counters through CUPTI's range profiler. One range covers a whole evaluation, which we
+ * replay for each pass. The counters thus run on across launches: sums are sums, and every ratio is
+ * weighted by its own denominator. */
 #include "measurement/cupti/library.h"
 
 #include <math.h>
@@ -29,8 +29,6 @@ typedef struct {
 typedef struct {
     CUpti_RangeProfiler_Object *profiler;
     GByteArray *data;
-    bool in_range;
-    GError *error; /* from inside the engine's callback */
 } counting_session;
 
 static GByteArray *new_image(size_t bytes) {
@@ -153,48 +151,33 @@ static void close_session(counting_session *session) {
                                                         .pRangeProfilerObject = session->profiler));
     if (session->data)
         g_byte_array_unref(session->data);
-    g_clear_error(&session->error);
 }
 
-static void enter_range(void *context) {
-    counting_session *session = context;
-    if (session->in_range || session->error)
-        return;
-    cupti.synchronise(); /* or the kernels that prepare the evaluation could be counted */
-    session->in_range = CUPTI_CALL(&session->error, cuptiRangeProfilerPushRange,
-                                   &CUPTI_ARGUMENT(CUpti_RangeProfiler_PushRange_Params,
-                                                   .pRangeProfilerObject = session->profiler,
-                                                   .pRangeName = "evaluation"));
-}
-
-static bool run_pass(counting_session *session, const cupti_subject *subject, bool *was_last,
+static bool run_pass(CUpti_RangeProfiler_Object *profiler, cell_trial *trial, bool *was_last,
                      GError **error) {
-    if (!CUPTI_CALL(error, cuptiRangeProfilerStart,
-                    &CUPTI_ARGUMENT(CUpti_RangeProfiler_Start_Params,
-                                    .pRangeProfilerObject = session->profiler)))
-        return false;
-    session->in_range = false;
-    subject->timeline->before_evaluating = enter_range;
-    subject->timeline->context = session;
-    bool evaluated = subject->evaluate(subject->context);
-    subject->timeline->before_evaluating = NULL;
-    if (!evaluated || !session->in_range)
-        return FAIL(error, "%s",
-                    session->error ? session->error->message : "no kernel ran under the profiler");
     CUpti_RangeProfiler_Stop_Params stop =
-        CUPTI_ARGUMENT(CUpti_RangeProfiler_Stop_Params, .pRangeProfilerObject = session->profiler);
-    bool stopped = CUPTI_CALL(error, cuptiRangeProfilerPopRange,
-                              &CUPTI_ARGUMENT(CUpti_RangeProfiler_PopRange_Params,
-                                              .pRangeProfilerObject = session->profiler)) &&
-                   CUPTI_CALL(error, cuptiRangeProfilerStop, &stop);
+        CUPTI_ARGUMENT(CUpti_RangeProfiler_Stop_Params, .pRangeProfilerObject = profiler);
+    bool done =
+        trial_ready(trial, 1) &&
+        CUPTI_CALL(
+            error, cuptiRangeProfilerStart,
+            &CUPTI_ARGUMENT(CUpti_RangeProfiler_Start_Params, .pRangeProfilerObject = profiler)) &&
+        CUPTI_CALL(error, cuptiRangeProfilerPushRange,
+                   &CUPTI_ARGUMENT(CUpti_RangeProfiler_PushRange_Params,
+                                   .pRangeProfilerObject = profiler, .pRangeName = "evaluation")) &&
+        trial_evaluate(trial) &&
+        CUPTI_CALL(error, cuptiRangeProfilerPopRange,
+                   &CUPTI_ARGUMENT(CUpti_RangeProfiler_PopRange_Params,
+                                   .pRangeProfilerObject = profiler)) &&
+        CUPTI_CALL(error, cuptiRangeProfilerStop, &stop);
     *was_last = stop.isAllPassSubmitted;
-    return stopped;
+    return done;
 }
 
-static bool collect(counting_session *session, const counter_schedule *schedule,
-                    const cupti_subject *subject, double *values, GError **error) {
+static bool collect(counting_session *session, const counter_schedule *schedule, cell_trial *trial,
+                    double *values, GError **error) {
     for (bool was_last = false; !was_last;)
-        if (!run_pass(session, subject, &was_last, error))
+        if (!run_pass(session->profiler, trial, &was_last, error))
             return false;
     CUpti_RangeProfiler_DecodeData_Params decode = CUPTI_ARGUMENT(
         CUpti_RangeProfiler_DecodeData_Params, .pRangeProfilerObject = session->profiler);
@@ -214,15 +197,16 @@ static double value_of(const counter_schedule *schedule, const double *values, c
     return g_ptr_array_find(schedule->names, g_intern_string(name), &index) ? values[index] : NAN;
 }
 
-void count_evaluation(const cupti_subject *subject, const GPtrArray *metrics, cell_record *cell,
-                      GError **error) {
-    CUcontext context = we_engine_context(subject->engine);
+void count_evaluation(cell_trial *trial, GError **error) {
+    const GPtrArray *metrics = trial->bench->config->metrics;
+    cell_record *cell = trial->cell;
+    CUcontext context = we_engine_context(trial->engine);
     cupti.set_context(context);
     const counter_schedule *schedule = find_schedule(context, metrics, error);
     g_autofree double *values = g_new0(double, COUNTER_COUNT + metrics->len);
     counting_session session = {0};
     if (schedule && open_session(&session, schedule, context, error) &&
-        collect(&session, schedule, subject, values, error)) {
+        collect(&session, schedule, trial, values, error)) {
         for (int counter = 0; counter < COUNTER_COUNT; counter++)
             cell->counters[counter] = value_of(schedule, values, counter_metrics[counter]);
         for (guint i = 0; i < metrics->len; i++) {

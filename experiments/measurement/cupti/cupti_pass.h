@@ -1,30 +1,22 @@
-/* All that the harness asks of CUPTI. Its state belongs to the process, as CUPTI's own does. */
+/* All that the harness asks of CUPTI. Its state belongs to the process, as CUPTI's own does.
+ * A failure of CUPTI sets the error, and one of the engine sets the cell's status. */
 #ifndef MEASUREMENT_CUPTI_CUPTI_PASS_H
 #define MEASUREMENT_CUPTI_CUPTI_PASS_H
 
-#include "measurement/timeline.h"
+#include "measurement/trial.h"
 
-/* A prepared cell. */
-typedef struct {
-    we_engine *engine;
-    event_timeline *timeline;
-    bool (*evaluate)(void *context); /* the same work at every call */
-    void *context;
-} cupti_subject;
-
-/* Loads CUPTI. The first call must come before CUDA starts, or kernels have no queued times. */
+/* Loads CUPTI. The first call must come before CUDA starts. */
 bool activity_start(GError **error);
 
 /* Between these two calls, the driver's compiles are matched with the modules that it loads. */
 void activity_watch_compiles(void);
 void activity_take_compiles(GArray *modules);
 
-/* Appends a kernel_record for each kernel of one evaluation. */
-void activity_trace_kernels(const cupti_subject *subject, GArray *kernels, GError **error);
+/* Appends a kernel_record for each kernel of one evaluation of a prepared trial. */
+void activity_trace_kernels(cell_trial *trial, GError **error);
 
-/* Fills the cell's counters and its further `metrics`, evaluating as often as that takes. */
-void count_evaluation(const cupti_subject *subject, const GPtrArray *metrics, cell_record *cell,
-                      GError **error);
+/* Fills the cell's counters and the config's further metrics, evaluating as often as that takes. */
+void count_evaluation(cell_trial *trial, GError **error);
 
 /* The first of these metrics that the card lacks; NULL if there is none, or CUPTI cannot tell. */
 const char *find_unknown_metric(const GPtrArray *metrics);

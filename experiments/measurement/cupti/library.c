@@ -18,8 +18,7 @@ static void *load_functions(void *unused G_GNUC_UNUSED) {
     if (!library)
         library = dlopen(CUPTI_LIBRARY, RTLD_NOW);
     void *driver = library ? dlopen("libcuda.so.1", RTLD_NOW) : NULL;
-    bool found = driver && (cupti.set_context = dlsym(driver, "cuCtxSetCurrent")) &&
-                 (cupti.synchronise = dlsym(driver, "cuCtxSynchronize"));
+    bool found = driver && (cupti.set_context = dlsym(driver, "cuCtxSetCurrent"));
 #define LOAD_FUNCTION(name) found = found && (cupti.name = dlsym(library, #name));
     CUPTI_FUNCTIONS(LOAD_FUNCTION)
     return found ? NULL : (void *)g_intern_string(dlerror());

@@ -29,7 +29,6 @@
 typedef struct {
     CUPTI_FUNCTIONS(DECLARE_FUNCTION)
     __typeof__(cuCtxSetCurrent) *set_context;
-    CUresult (*synchronise)(void);
 } cupti_library;
 
 /* Valid once cupti_load has succeeded. */
