@@ -53,7 +53,7 @@ static result_set *merge_into(const merge_arguments *arguments, GError **error) 
     if (!journal)
         return NULL;
     if (journal_finds_results(journal) && !arguments->overwrite) {
-        set_failure(error, "%s already has results: --overwrite replaces them", out);
+        journal_refuse(journal, "--overwrite replaces them", error);
         return NULL;
     }
     g_autoptr(result_set) merged =

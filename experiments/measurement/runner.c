@@ -47,9 +47,8 @@ static bool start(suite_runner *runner, const run_options *options, GError **err
         return false;
     bool exists = runner->journal && journal_finds_results(runner->journal);
     if (exists && !options->resume && !options->overwrite)
-        return FAIL(error,
-                    "%s already has results: --resume continues them, --overwrite replaces them",
-                    options->out);
+        return journal_refuse(runner->journal, "--resume continues them, --overwrite replaces them",
+                              error);
     bool resumes = exists && options->resume;
     bool with_ceilings = !resumes && !options->no_ceilings && options->mode != MODE_COUNTERS_ONLY;
     g_autoptr(result_set) plan = ask_for_plan(options, request, with_ceilings, error);

@@ -104,6 +104,11 @@ bool journal_finds_results(const results_journal *journal) {
     return journal->has_plan || g_file_test(journal->path, G_FILE_TEST_EXISTS);
 }
 
+bool journal_refuse(const results_journal *journal, const char *advice, GError **error) {
+    return FAIL(error, "%s already has results: %s",
+                journal->has_plan ? journal->journal_path : journal->path, advice);
+}
+
 result_set *journal_read(results_journal *journal, GError **error) {
     result_set *results = replay(journal->descriptor, &journal->end);
     return results ? results : results_read_hdf5(journal->path, error);

@@ -15,6 +15,9 @@ results_journal *journal_lock(const char *path, GError **error);
 /* Whether PATH already has results, finished or not. */
 bool journal_finds_results(const results_journal *journal);
 
+/* Sets an error that names the file with those results, and ends with `advice`. It is false. */
+bool journal_refuse(const results_journal *journal, const char *advice, GError **error);
+
 /* Reads those results. */
 result_set *journal_read(results_journal *journal, GError **error);
 
