@@ -38,7 +38,7 @@ static int compare(const compare_request *request) {
     g_autoptr(result_set) new = base ? results_read(request->files[NEW], &error) : NULL;
     if (!new)
         return report_failure(error);
-    comparison_rule rule = {.threshold = request->shared.threshold, .looks = 1};
+    comparison_rule rule = {.smallest = request->shared.smallest, .looks = 1};
     g_autoptr(comparison) compared = compare_results(base, new, rule);
     return present_comparison(compared, request->files, request->shared.format);
 }

@@ -75,7 +75,7 @@ static void print_series(const history *past, const history_series *series, cons
                          const char *plots) {
     g_autofree char *name = namer_name(namer, &series->axes), *plain = escape_plain(name);
     g_autofree char *figure = history_plot_name(series);
-    printf("%s, %s: %u commits", plain, series->time, series->points->len);
+    printf("%s, %s: %u commits", plain, time_name(series->kind), series->points->len);
     if (series->points->len)
         printf("%s, %s/%s.svg", series->steps->len ? "" : ", no step", plots, figure);
     putchar('\n');
@@ -105,7 +105,7 @@ static int show_history(const history_request *request) {
     g_autoptr(GError) error = NULL;
     if (request->range && !fill_history(request->folder, request->range, &request->shared, &error))
         return report_failure(error);
-    g_autoptr(history) past = history_read(request->folder, request->shared.threshold, &error);
+    g_autoptr(history) past = history_read(request->folder, request->shared.smallest, &error);
     if (!past)
         return report_failure(error);
     g_autofree char *plots =

@@ -95,10 +95,12 @@ static bool add_counters(const contender sides[SIDES], comparison_rule rule, GEr
 
 /* Whether a cell may well be slower, though that was not shown. */
 static bool is_in_doubt(const comparison *compared) {
-    for (guint i = 0; i < compared->findings->len; i++)
-        if (FINDING_AT(compared, i)->verdict == VERDICT_UNDECIDED &&
-            FINDING_AT(compared, i)->ratio.value > 1 + compared->rule.threshold)
+    for (guint i = 0; i < compared->findings->len; i++) {
+        const finding *found = FINDING_AT(compared, i);
+        if (found->verdict == VERDICT_UNDECIDED &&
+            found->ratio.value > 1 + threshold_for(compared->rule.smallest, found->kind))
             return true;
+    }
     return false;
 }
 
@@ -112,7 +114,7 @@ static int measure(const regress_request *request, const char *const programs[SI
     const contender sides[SIDES] = {{runner_results(base), add_round, base},
                                     {runner_results(new), add_round, new}};
     int64_t first_look = MAX(planned_rounds(sides[BASE].results), 2);
-    contest_plan plan = {.threshold = request->shared.threshold,
+    contest_plan plan = {.smallest = request->shared.smallest,
                          .first_look = first_look,
                          .max_rounds = MAX(request->max_rounds, first_look),
                          .max_seconds = (double)request->max_seconds};

@@ -38,6 +38,10 @@ int judged_kinds(const cell_record *cell, sample_kind kinds[static 2]) {
     return count;
 }
 
+double threshold_for(thresholds smallest, sample_kind kind) {
+    return kind == SAMPLE_STEADY ? smallest.steady : smallest.first_call;
+}
+
 const char *time_name(sample_kind kind) {
     return kind == SAMPLE_FIRST ? "first call" : sample_kind_names[kind];
 }
@@ -159,7 +163,7 @@ static void judge(const comparison *compared, finding *found) {
     for (int side = BASE; side < SIDES; side++)
         found->seconds[side] = cell_time(found->cell[side], found->kind, TIME_WALL).value;
     found->ratio = ratio_of(compared, found);
-    found->verdict = verdict_of(found->ratio, compared->rule.threshold);
+    found->verdict = verdict_of(found->ratio, threshold_for(compared->rule.smallest, found->kind));
     if (isnan(found->ratio.value))
         rule_out(found, VERDICT_NOT_COMPARABLE, "one side has no samples of this time");
     else if (isnan(found->ratio.low))

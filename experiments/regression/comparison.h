@@ -25,10 +25,18 @@ typedef enum {
 
 extern const char *const verdict_names[VERDICT_COUNT];
 
+/* The smallest effects that count: 0.05 is 5%. First calls run mostly on the host, and vary far
+ * more than a kernel does. */
 typedef struct {
-    double threshold; /* the smallest effect that counts: 0.05 is 5% */
-    int looks;        /* how often the growing results may be judged */
-    bool paired;      /* each round of one side was measured right beside that of the other */
+    double steady, first_call;
+} thresholds;
+
+double threshold_for(thresholds smallest, sample_kind kind);
+
+typedef struct {
+    thresholds smallest;
+    int looks;   /* how often the growing results may be judged */
+    bool paired; /* each round of one side was measured right beside that of the other */
 } comparison_rule;
 
 /* One time of one cell or, for a cell that has no ratio, the cell as a whole. */

@@ -43,7 +43,7 @@ static bool add_pair(const contender sides[SIDES], int64_t round, bool *const wa
 
 bool hold_contest(const contender sides[SIDES], const contest_plan *plan, comparison_rule *rule,
                   GError **error) {
-    *rule = (comparison_rule){plan->threshold, count_looks(plan), .paired = true};
+    *rule = (comparison_rule){plan->smallest, count_looks(plan), .paired = true};
     g_autoptr(GTimer) timer = g_timer_new();
     bool *wanted[SIDES] = {NULL, NULL}, fine = true;
     for (int64_t rounds = 0, goal = next_look(plan, 0); rounds < plan->max_rounds;) {

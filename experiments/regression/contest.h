@@ -12,7 +12,7 @@ typedef struct {
 } contender;
 
 typedef struct {
-    double threshold;
+    thresholds smallest;
     int64_t first_look, max_rounds; /* in rounds of each side */
     double max_seconds;             /* the first look is reached however long it takes */
     bool quiet;

@@ -2,7 +2,6 @@
  */
 #include "regression/history.h"
 
-#include "regression/comparison.h"
 #include "regression/git.h"
 
 #include <stdio.h>
@@ -80,7 +79,7 @@ static history_series *series_of(history *past, GHashTable *by_key, const result
     series = g_new(history_series, 1);
     *series =
         (history_series){.axes = cell->axes,
-                         .time = time_name(kind),
+                         .kind = kind,
                          .hardware = hardware,
                          .key = g_steal_pointer(&key),
                          .points = g_array_new(FALSE, FALSE, sizeof(history_point)),
@@ -143,7 +142,7 @@ static void name_stranger(G_GNUC_UNUSED void *commit, void *path, G_GNUC_UNUSED 
     fprintf(stderr, "%s is left out: its commit is not in this repository\n", (char *)path);
 }
 
-history *history_read(const char *folder, double threshold, GError **error) {
+history *history_read(const char *folder, thresholds smallest, GError **error) {
     g_autoptr(history) past = g_new(history, 1);
     *past = (history){g_ptr_array_new(), g_ptr_array_new_with_free_func(free_series)};
     g_autoptr(GHashTable) files = history_files(folder, false, error);
@@ -156,7 +155,8 @@ history *history_read(const char *folder, double threshold, GError **error) {
     }
     for (guint i = 0; i < past->series->len; i++) {
         history_series *series = past->series->pdata[i];
-        series->steps = find_steps(series->rounds, threshold, FAMILY_ERROR / past->series->len);
+        series->steps = find_steps(series->rounds, threshold_for(smallest, series->kind),
+                                   FAMILY_ERROR / past->series->len);
     }
     return g_steal_pointer(&past);
 }

@@ -2,8 +2,8 @@
 #ifndef REGRESSION_HISTORY_H
 #define REGRESSION_HISTORY_H
 
+#include "regression/comparison.h"
 #include "statistics/steps.h"
-#include "store/results.h"
 
 /* A cell at one commit. */
 typedef struct {
@@ -14,7 +14,8 @@ typedef struct {
 /* One time of one cell, on one workload and one kind of machine: only such times compare. */
 typedef struct {
     cell_axes axes;
-    const char *time, *hardware;
+    sample_kind kind;
+    const char *hardware;
     char *key;
     GArray *points;    /* history_point with times, the oldest first */
     GPtrArray *rounds; /* for each of those, a GArray of its rounds' medians */
@@ -34,7 +35,7 @@ typedef struct {
 GHashTable *history_files(const char *folder, bool quiet, GError **error);
 
 /* Reads the files in git's order and finds the steps. */
-history *history_read(const char *folder, double threshold, GError **error);
+history *history_read(const char *folder, thresholds smallest, GError **error);
 void history_free(history *past);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(history, history_free)
 

@@ -12,7 +12,7 @@ enum { MOST_TICS = 25, LONGEST_NAME = 60 };
 char *history_plot_name(const history_series *series) {
     g_autofree char *words =
         g_strdup_printf("%.*s-%s-%s", LONGEST_NAME, series->axes.set,
-                        axis_text(&series->axes, AXIS_EVALUATOR), series->time);
+                        axis_text(&series->axes, AXIS_EVALUATOR), time_name(series->kind));
     g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, series->key, -1);
     g_strcanon(words, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '-');
     return g_strdup_printf("%s-%.8s", words + strspn(words, "-"), hash);
@@ -65,7 +65,7 @@ static void append_axes(GString *script, const history *past, const history_seri
         "set xrange [-0.5:%u - 0.5]\n"
         "set offsets 0, 0, graph 0.1, graph 0.05\n"
         "set xtics rotate by 90 right font small\n",
-        workload, method, hardware, 100 * DEFAULT_CONFIDENCE, series->time, count);
+        workload, method, hardware, 100 * DEFAULT_CONFIDENCE, time_name(series->kind), count);
     for (guint i = 0; i < count; i += (count + MOST_TICS - 1) / MOST_TICS)
         g_string_append_printf(script, "set xtics %s(\"%.7s\" %u)\n", i ? "add " : "",
                                (char *)past->commits->pdata[i], i);
@@ -76,14 +76,16 @@ static void append_marks(GString *script, const history *past, const history_ser
         const step_found *step = &g_array_index(series->steps, step_found, i);
         const history_point *point = POINT_AT(series->points, step->point);
         bool on_the_right = 2 * point->commit > past->commits->len;
-        g_string_append_printf(
-            script,
-            "at = %u - 0.5\n"
-            "set arrow from at, graph 0 to at, graph 1 nohead dashtype \"-\" "
-            "linecolor rgb warning_colour\n"
-            "set label \"%.7s: %+.1f%%\" at at, graph %.2f %s textcolor rgb warning_colour front\n",
-            point->commit, commit_at(past, point), 100 * (step->ratio.value - 1),
-            0.97 - 0.07 * (i % 3), on_the_right ? "right offset -0.5" : "left offset 0.5");
+        g_string_append_printf(script,
+                               "at = %u - 0.5\n"
+                               "set arrow from at, graph 0 to at, graph 1 nohead dashtype \"-\" "
+                               "linecolor rgb warning_colour\n"
+                               "set label \"%s%.7s: %+.1f%%\" at at, graph %.2f %s textcolor rgb "
+                               "warning_colour front\n",
+                               point->commit, step->earliest < step->latest ? "about " : "",
+                               commit_at(past, point), 100 * (step->ratio.value - 1),
+                               0.97 - 0.07 * (i % 3),
+                               on_the_right ? "right offset -0.5" : "left offset 0.5");
     }
     for (guint i = 0; i < series->failures->len; i++) {
         const history_point *point = POINT_AT(series->failures, i);

@@ -68,7 +68,8 @@ void print_json(const comparison *compared, const char *const names[SIDES]) {
     printf("{\n  \"exit_code\": %d", comparison_exit_code(compared));
     print_origin(",\n  \"base\": ", compared->results[BASE], names[BASE]);
     print_origin(",\n  \"new\": ", compared->results[NEW], names[NEW]);
-    printf(",\n  \"threshold_percent\": %g", 100 * compared->rule.threshold);
+    printf(",\n  \"threshold_percent\": %g", 100 * compared->rule.smallest.steady);
+    printf(",\n  \"first_call_threshold_percent\": %g", 100 * compared->rule.smallest.first_call);
     print_number(",\n  \"confidence\": ", 1 - FAMILY_ERROR);
     print_number(",\n  \"interval_confidence\": ", compared->confidence);
     printf(",\n  \"looks\": %d,\n  \"counts\": {", compared->rule.looks);

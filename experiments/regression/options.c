@@ -4,14 +4,16 @@
 #include "support/names.h"
 #include "support/numbers.h"
 
-enum { THRESHOLD = 1000, FORMAT, CONFIG, ONLY, DEFINE = 'D' };
+#include <math.h>
+
+enum { THRESHOLD = 1000, FIRST_CALL_THRESHOLD, FORMAT, CONFIG, ONLY, DEFINE = 'D' };
 
 static double parse_threshold(const char *argument, struct argp_state *state) {
     g_autofree char *number =
         g_strndup(argument, strlen(argument) - g_str_has_suffix(argument, "%"));
     double percent = 0;
     if (!parse_double(number, &percent) || !(percent >= 0 && percent <= 1e6))
-        argp_error(state, "--threshold takes a percentage such as 5, not '%s'", argument);
+        argp_error(state, "a threshold is a percentage such as 5, not '%s'", argument);
     return percent / 100;
 }
 
@@ -27,7 +29,14 @@ static comparison_format parse_format(const char *argument, struct argp_state *s
 static error_t parse_option(int key, char *argument, struct argp_state *state) {
     shared_options *options = state->input;
     switch (key) {
-    case THRESHOLD: options->threshold = parse_threshold(argument, state); return 0;
+    case THRESHOLD: options->smallest.steady = parse_threshold(argument, state); return 0;
+    case FIRST_CALL_THRESHOLD:
+        options->smallest.first_call = parse_threshold(argument, state);
+        return 0;
+    case ARGP_KEY_END:
+        if (isnan(options->smallest.first_call))
+            options->smallest.first_call = options->smallest.steady;
+        return 0;
     case FORMAT: options->format = parse_format(argument, state); return 0;
     case CONFIG: options->config = argument; return 0;
     case ONLY: {
@@ -45,7 +54,10 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
 }
 
 static const struct argp_option threshold_options[] = {
-    {"threshold", THRESHOLD, "PERCENT", 0, "the smallest effect that counts (default: 5)", 0}, {0}};
+    {"threshold", THRESHOLD, "PERCENT", 0, "the smallest effect that counts (default: 5)", 0},
+    {"first-call-threshold", FIRST_CALL_THRESHOLD, "PERCENT", 0, "another for first calls and jobs",
+     0},
+    {0}};
 static const struct argp_option format_options[] = {
     {"format", FORMAT, "FORMAT", 0, "text (default), markdown or json", 0}, {0}};
 static const struct argp_option suite_options[] = {
@@ -59,7 +71,7 @@ const struct argp format_parser = {.options = format_options, .parser = parse_op
 const struct argp suite_parser = {.options = suite_options, .parser = parse_option};
 
 void shared_options_start(shared_options *options, int children, struct argp_state *state) {
-    *options = (shared_options){.threshold = 0.05, .definitions = g_ptr_array_new()};
+    *options = (shared_options){.smallest = {0.05, NAN}, .definitions = g_ptr_array_new()};
     for (int i = 0; i < children; i++)
         state->child_inputs[i] = options;
 }

@@ -9,14 +9,14 @@
 #include <argp.h>
 
 typedef struct {
-    double threshold;
+    thresholds smallest;
     comparison_format format;
     const char *config;
     char *only;             /* as in run_options */
     GPtrArray *definitions; /* for CMake */
 } shared_options;
 
-/* --threshold; --format; and --config, --only and --define. */
+/* The thresholds; --format; and --config, --only and --define. */
 extern const struct argp threshold_parser, format_parser, suite_parser;
 
 /* For ARGP_KEY_INIT: sets the defaults, and hands the options to every child. */

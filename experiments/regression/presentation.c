@@ -138,9 +138,12 @@ static void print_table(const comparison *compared, const char *const names[SIDE
     g_autofree char *title = escape(sides), *outcome = word_outcome(compared);
     if (markdown)
         printf("**%s.**\n\n", outcome);
-    printf("%s\nRatios are new over base. The smallest effect is %g%%; all intervals hold together "
-           "with %g%% confidence.\n\n",
-           title, 100 * compared->rule.threshold, 100 * (1 - FAMILY_ERROR));
+    thresholds smallest = compared->rule.smallest;
+    printf("%s\nRatios are new over base. The smallest effect is %g%%", title,
+           100 * smallest.steady);
+    if (smallest.first_call != smallest.steady)
+        printf(" (first calls: %g%%)", 100 * smallest.first_call);
+    printf("; all intervals hold together with %g%% confidence.\n\n", 100 * (1 - FAMILY_ERROR));
     g_autoptr(GPtrArray) table = tabulate(compared);
     (markdown ? print_markdown : print_aligned)(table);
     g_auto(GStrv) notes = comparison_notes(compared);

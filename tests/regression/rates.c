@@ -1,7 +1,7 @@
 /* Estimates how often `regress` raises an alarm, by replaying recorded rounds through its own
  * procedure, in 1,000 random splits.
  *
- *     regression_rates THRESHOLD FIRST_LOOK MAX_ROUNDS POOL.h5 [CHANGED.h5]
+ *     regression_rates THRESHOLD FIRST_CALL_THRESHOLD FIRST_LOOK MAX_ROUNDS POOL.h5 [CHANGED.h5]
  *
  * The pools come from `warpeval regress --save`. Rounds are drawn in pairs that were measured side
  * by side, without replacement. With one pool, a pair is two neighbouring rounds, and a coin gives
@@ -115,15 +115,19 @@ static void run_splits(replay sides[SIDES], guint pairs, const contest_plan *pla
 
 int main(int argc, char **argv) {
     contest_plan plan = {.max_seconds = INFINITY, .quiet = true};
-    if (argc < 5 || argc > 6 || !parse_double(argv[1], &plan.threshold) ||
-        !parse_count(argv[2], &plan.first_look) || !parse_count(argv[3], &plan.max_rounds)) {
-        fprintf(stderr, "usage: %s THRESHOLD FIRST_LOOK MAX_ROUNDS POOL.h5 [CHANGED.h5]\n", *argv);
+    double steady = 0, first_call = 0;
+    if (argc < 6 || argc > 7 || !parse_double(argv[1], &steady) ||
+        !parse_double(argv[2], &first_call) || !parse_count(argv[3], &plan.first_look) ||
+        !parse_count(argv[4], &plan.max_rounds)) {
+        fputs("usage: regression_rates THRESHOLD FIRST_CALL_THRESHOLD FIRST_LOOK MAX_ROUNDS "
+              "POOL.h5 [CHANGED.h5]\n",
+              stderr);
         return EXIT_BAD_INPUT;
     }
-    plan.threshold /= 100;
+    plan.smallest = (thresholds){steady / 100, first_call / 100};
     g_autoptr(GError) error = NULL;
-    g_autoptr(result_set) pool = results_read(argv[4], &error);
-    g_autoptr(result_set) changed = pool && argc == 6 ? results_read(argv[5], &error) : NULL;
+    g_autoptr(result_set) pool = results_read(argv[5], &error);
+    g_autoptr(result_set) changed = pool && argc == 7 ? results_read(argv[6], &error) : NULL;
     if (!pool || error)
         return report_failure(error);
     guint pairs = changed ? MIN(pool_size(pool), pool_size(changed)) : pool_size(pool) / 2;

@@ -85,13 +85,14 @@ static comparison *compare_after(simulation *whole, int rounds) {
     for (int turn = 0; turn < 2 * rounds; turn++)
         add_round(&whole->side[turn % 2], NULL, NULL);
     return compare_results(whole->side[BASE].results, whole->side[NEW].results,
-                           (comparison_rule){.threshold = 0.05, .looks = 1});
+                           (comparison_rule){.smallest = {0.05, 0.05}, .looks = 1});
 }
 
 static comparison *contest(simulation *whole, double threshold, double max_seconds) {
     const contender sides[SIDES] = {{whole->side[BASE].results, add_round, &whole->side[BASE]},
                                     {whole->side[NEW].results, add_round, &whole->side[NEW]}};
-    contest_plan plan = {threshold, .first_look = 4, .max_rounds = 40, max_seconds, .quiet = true};
+    contest_plan plan = {
+        {threshold, threshold}, .first_look = 4, .max_rounds = 40, max_seconds, .quiet = true};
     comparison_rule rule;
     assert_true(hold_contest(sides, &plan, &rule, NULL));
     return compare_results(sides[BASE].results, sides[NEW].results, rule);
@@ -127,6 +128,10 @@ static void a_time_is_judged_if_it_has_a_budget(G_GNUC_UNUSED void **state) {
     expect_verdicts(compared, "same, slower, same", 1);
     assert_string_equal(FINDING_AT(compared, 1)->time, "first call");
     assert_string_equal(FINDING_AT(compared, 2)->time, "first call");
+    g_autoptr(comparison) apart =
+        compare_results(whole->side[BASE].results, whole->side[NEW].results,
+                        (comparison_rule){{0.02, 0.1}, .looks = 1});
+    expect_verdicts(apart, "slower, same, same", 1);
 }
 
 static void one_round_decides_nothing(G_GNUC_UNUSED void **state) {
