@@ -93,14 +93,10 @@ static bool add_counters(const contender sides[SIDES], comparison_rule rule, GEr
             runner_complete(sides[NEW].source, error));
 }
 
-/* Whether a cell may well be slower, though that was not shown. */
 static bool is_in_doubt(const comparison *compared) {
-    for (guint i = 0; i < compared->findings->len; i++) {
-        const finding *found = FINDING_AT(compared, i);
-        if (found->verdict == VERDICT_UNDECIDED &&
-            found->ratio.value > 1 + threshold_for(compared->rule.smallest, found->kind))
+    for (guint i = 0; i < compared->findings->len; i++)
+        if (FINDING_AT(compared, i)->suspect)
             return true;
-    }
     return false;
 }
 

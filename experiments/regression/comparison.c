@@ -123,17 +123,17 @@ static void match_cells(comparison *compared) {
 
 /* ---- Judging a time ------------------------------------------------------------------------- */
 
-static estimate ratio_of(const comparison *compared, const finding *found) {
+static estimate ratio_of(const finding *found, bool paired, double confidence) {
     g_autofree double *base = cell_round_medians(found->cell[BASE], found->kind, TIME_WALL);
     g_autofree double *new = cell_round_medians(found->cell[NEW], found->kind, TIME_WALL);
     size_t base_count = found->cell[BASE]->rounds->len, new_count = found->cell[NEW]->rounds->len;
-    if (!compared->rule.paired)
-        return estimate_ratio(new, new_count, base, base_count, compared->confidence);
+    if (!paired)
+        return estimate_ratio(new, new_count, base, base_count, confidence);
     /* What slows the machine for longer than a pair of rounds cancels in their ratio. */
     size_t pairs = MIN(base_count, new_count);
     for (size_t i = 0; i < pairs; i++)
         new[i] /= base[i];
-    return estimate_over_rounds(new, pairs, compared->confidence);
+    return estimate_over_rounds(new, pairs, confidence);
 }
 
 static verdict verdict_of(estimate ratio, double threshold) {
@@ -162,8 +162,11 @@ static void find_moved_phase(finding *found) {
 static void judge(const comparison *compared, finding *found) {
     for (int side = BASE; side < SIDES; side++)
         found->seconds[side] = cell_time(found->cell[side], found->kind, TIME_WALL).value;
-    found->ratio = ratio_of(compared, found);
-    found->verdict = verdict_of(found->ratio, threshold_for(compared->rule.smallest, found->kind));
+    double threshold = threshold_for(compared->rule.smallest, found->kind);
+    found->ratio = ratio_of(found, compared->rule.paired, compared->confidence);
+    found->verdict = verdict_of(found->ratio, threshold);
+    found->suspect = found->verdict == VERDICT_UNDECIDED && found->ratio.value > 1 + threshold &&
+                     ratio_of(found, compared->rule.paired, DEFAULT_CONFIDENCE).low > 1;
     if (isnan(found->ratio.value))
         rule_out(found, VERDICT_NOT_COMPARABLE, "one side has no samples of this time");
     else if (isnan(found->ratio.low))

@@ -47,7 +47,9 @@ typedef struct {
     const char *time;   /* which was judged, or NULL if there is no ratio */
     sample_kind kind;
     double seconds[SIDES];
-    estimate ratio;    /* new over base */
+    estimate ratio; /* new over base */
+    /* Undecided, but above the threshold, and above 1 by the evidence of this time alone. */
+    bool suspect;
     const char *phase; /* that moved most in the direction of the verdict, or NULL */
     double phase_seconds[SIDES];
 } finding;

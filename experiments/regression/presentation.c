@@ -37,7 +37,7 @@ static void remark_on_evidence(GString *remarks, const finding *found) {
 }
 
 static char *word_remarks(const finding *found) {
-    GString *remarks = g_string_new(found->reason);
+    GString *remarks = g_string_new(found->suspect ? "may be slower" : found->reason);
     if (found->phase) {
         g_autofree char *before = word_seconds(found->phase_seconds[BASE]);
         g_autofree char *after = word_seconds(found->phase_seconds[NEW]);

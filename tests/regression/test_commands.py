@@ -117,7 +117,8 @@ def test_regress_takes_more_rounds_only_where_undecided(repository):
         ({"kernel": -1}, 1, 1),
         ({"first_line": BROKEN}, 125, 125),
         ({"first_line": "exit 3"}, 2, 125),
-        ({"swing": 1}, 0, 125),
+        ({"kernel": 1.2, "swing": 0.02}, 0, 125),
+        ({"swing": 1}, 0, 0),
     ],
 )
 def test_exit_codes(repository, behaviour, code, in_bisection):
