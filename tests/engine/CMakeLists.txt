@@ -43,8 +43,19 @@ if(NOT WARPEVAL_SANITIZE)
 endif()
 
 if(CUDAToolkit_FOUND)
+  set(stand_in ${CMAKE_CURRENT_BINARY_DIR}/driver)
+  add_library(stand_in_driver MODULE driver/counting.c driver/idle.c)
+  target_include_directories(stand_in_driver PRIVATE ${PROJECT_SOURCE_DIR}/engine
+    ${PROJECT_SOURCE_DIR}/engine/include ${CUDAToolkit_INCLUDE_DIRS})
+  target_compile_options(stand_in_driver PRIVATE -Wno-unused-parameter)
+  set_target_properties(stand_in_driver PROPERTIES
+    OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY ${stand_in})
+
   foreach(subject interpreter transpiler)
     warpeval_test(engine.${subject} COMMAND ${suite} ${subject} LABELS gpu)
+    warpeval_test(engine.${subject}.faults COMMAND ${suite} ${subject} faults)
+    set_tests_properties(engine.${subject}.faults PROPERTIES
+      ENVIRONMENT_MODIFICATION LD_LIBRARY_PATH=path_list_prepend:${stand_in})
     warpeval_test(engine.${subject}.division COMMAND ${suite} ${subject} division LABELS gpu)
     warpeval_test(engine.${subject}.huge COMMAND ${suite} ${subject} huge LABELS gpu)
     # These fill the card's memory.

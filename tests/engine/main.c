@@ -25,6 +25,7 @@ enum { EXIT_USAGE = 2, EXIT_SKIPPED = 77 };
     GROUP(language, false)                                                                         \
     GROUP(limits, false)                                                                           \
     GROUP(reference, false)                                                                        \
+    GROUP(faults, false)                                                                           \
     GROUP(huge, false)
 
 #define DECLARE(name, by_default) int name##_tests(void);

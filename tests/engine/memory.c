@@ -1,12 +1,12 @@
 /* A failed allocation gives an error and leaks nothing. On the host each allocation of a whole
- * session fails in turn; on the card the test takes the free memory away. */
+ * session fails in turn; on the card the test takes the free memory away. The group `faults` runs
+ * on the stand-in driver, where each of the driver's allocations can fail in turn too. */
+#include <dlfcn.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
 #include "allocator.h"
 #include "trees.h"
-
-/* The analyser does not follow g_autofree. NOLINTBEGIN(clang-analyzer-unix.Malloc) */
 
 typedef we_status session(const test_job *job, double *result, we_error *error);
 
@@ -50,28 +50,39 @@ static we_status inspection_session(const test_job *job, double *result, we_erro
     return status;
 }
 
+typedef struct {
+    void (*watch)(int64_t failing);
+    allocation_count (*stop)(void);
+    we_status refusal;
+} allocator;
+
+static const allocator host = {watch_allocations, stop_watching_allocations, WE_ERROR_MEMORY};
+
+enum { EVERY_ONE = 1000000 };
+
 /* Fails at most about `attempts` of the session's allocations, evenly spread. A session may get
  * by without one, but must then give the same result. */
-static void fail_each_allocation(session *run, const test_job *job, int attempts) {
+static void fail_each_allocation(allocator source, session *run, const test_job *job,
+                                 int attempts) {
     we_error error;
     g_autofree double *expected = g_new0(double, job_count(job) * job->rows);
-    watch_allocations(-1);
+    source.watch(-1);
     we_status status = run(job, expected, &error);
-    allocation_count whole = stop_watching_allocations();
+    allocation_count whole = source.stop();
     OK(status);
     assert_int_equal(whole.leaked, 0);
 
     int refusals = 0;
     for (int64_t failing = 0; failing < whole.calls; failing += 1 + whole.calls / attempts) {
         g_autofree double *result = g_new0(double, job_count(job) * job->rows);
-        watch_allocations(failing);
+        source.watch(failing);
         status = run(job, result, &error);
-        if (stop_watching_allocations().leaked)
+        if (source.stop().leaked)
             fail_msg("a leak when allocation %" PRId64 " fails", failing);
         if (status == WE_OK)
             job_assert_same(job, expected, result);
         else
-            EXPECT(WE_ERROR_MEMORY, status);
+            EXPECT(source.refusal, status);
         refusals += status != WE_OK;
     }
     assert_true(refusals > 0);
@@ -93,14 +104,14 @@ static void host_allocations_fail_in_an_evaluation(void **state) {
     for (int i = 0; i < COUNT(rows); i++) {
         g_autoptr(test_job) job = varied_job(rows[i]);
         job->options.skip_invalid = true;
-        fail_each_allocation(evaluation_session, job, COMPILES ? 7 : ON_GPU ? 20 : 10000);
+        fail_each_allocation(host, evaluation_session, job, COMPILES ? 7 : ON_GPU ? 20 : EVERY_ONE);
     }
 }
 
 static void host_allocations_fail_in_an_inspection(void **state) {
     (void)state;
     g_autoptr(test_job) job = varied_job(5);
-    fail_each_allocation(inspection_session, job, 10000);
+    fail_each_allocation(host, inspection_session, job, EVERY_ONE);
 }
 
 static int64_t free_device_bytes(void) {
@@ -144,8 +155,28 @@ static void device_allocations_fail(void **state) {
     assert_true(free_device_bytes() >= free_at_first);
 }
 
-/* NOLINTEND(clang-analyzer-unix.Malloc) */
-
 TEST_GROUP(memory, cmocka_unit_test(host_allocations_fail_in_an_evaluation),
            cmocka_unit_test(host_allocations_fail_in_an_inspection),
            cmocka_unit_test(device_allocations_fail))
+
+static void every_allocation_fails_in_turn(void **state) {
+    (void)state;
+    void *library = dlopen("libcuda.so.1", RTLD_NOW);
+    allocator driver = {dlsym(library, "watch_driver"), dlsym(library, "stop_watching_driver"),
+                        WE_ERROR_DEVICE_MEMORY};
+    if (!driver.watch) {
+        fail_msg("this test needs the stand-in driver first on LD_LIBRARY_PATH");
+        return;
+    }
+    /* nvJitLink really compiles, so it gets the smaller job only. */
+    for (we_jit jit = WE_JIT_NVJITLINK; jit <= WE_JIT_DRIVER; jit++) {
+        g_autoptr(test_job) job = varied_job(jit == WE_JIT_DRIVER ? MANY_ROWS : 40);
+        job->options = (we_batch_options){
+            .skip_invalid = true, .rows_per_thread = 1, .expressions_per_module = 10, .jit = jit};
+        fail_each_allocation(host, evaluation_session, job, EVERY_ONE);
+        fail_each_allocation(driver, evaluation_session, job, EVERY_ONE);
+    }
+    dlclose(library);
+}
+
+TEST_GROUP(faults, cmocka_unit_test(every_allocation_fails_in_turn))

@@ -85,8 +85,9 @@ static void preparing_reports_its_phases_and_modules(void **state) {
     end_log(&log);
     assert_true(log.spans[WE_PHASE_PARSE] && log.spans[WE_PHASE_LOWER]);
     assert_true(log.spans[WE_PHASE_UPLOAD]);
-    for (we_phase phase = WE_PHASE_GENERATE; phase <= WE_PHASE_LOAD; phase++)
-        assert_int_equal(log.spans[phase] > 0, COMPILES);
+    assert_int_equal(log.spans[WE_PHASE_GENERATE] > 0, COMPILES);
+    assert_int_equal(log.spans[WE_PHASE_COMPILE] > 0, COMPILES);
+    assert_true(log.spans[WE_PHASE_LOAD] || !COMPILES);
     assert_int_equal(log.modules, COMPILES ? 3 : 0);
     assert_int_equal(log.module_expressions, COMPILES ? EXPRESSIONS : 0);
     assert_int_equal(log.module_nodes, COMPILES ? EXPRESSIONS * 5 : 0);

@@ -68,6 +68,8 @@ static void seventy_thousand_expressions(void **state) {
     g_autoptr(test_job) job = job_new(3, 2, WE_FLOAT64);
     for (int i = 0; i < 70000; i++)
         job_add(job, i % 1000 == 999 ? "exp(p1) / x1" : texts[i % COUNT(texts)], 1, NULL);
+    if (COMPILES) /* the quickest to compile */
+        job->options = (we_batch_options){.rows_per_thread = 1, .expressions_per_module = 300};
     job_check(job, WE_OUTPUT_HOST);
     job_check_losses(job);
 }
@@ -100,7 +102,7 @@ static void ten_thousand_nodes(void **state) {
 /* Each batch needs more spill slots than the last; the final one more than any fast memory has. */
 static void more_live_values_than_spill_slots(void **state) {
     g_autoptr(test_job) job = job_new(362, 4, PRECISION(state));
-    int deepest = COMPILES ? 8 : 11;
+    int deepest = COMPILES ? 10 : 11;
     for (int depth = COMPILES ? deepest : 2; depth <= deepest; depth++) {
         add_balanced_tree(job, depth + 1);
         add_tree_of_repeats(job, depth - 1);
