@@ -8,6 +8,11 @@
 
 static char **architectures;
 
+/* LeakSanitizer calls this. nvJitLink 13.0 leaks inside itself when it compiles for sm_100 on. */
+const char *__lsan_default_suppressions(void) { /* NOLINT(bugprone-reserved-identifier) */
+    return "leak:libnvJitLink";
+}
+
 static char *every_operator_text(void) {
     GString *text = g_string_new("x1^2 + x1^-2 + x1^5 + x1^p1 + exp(p1) / x2 - -(x1) + 1/0");
     for (int i = 0; we_operator_at(i); i++) {
