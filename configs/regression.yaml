@@ -15,8 +15,13 @@ sweeps:
   - {name: cpu-threads, evaluators: cpu, sets: gp, expressions: 64, rows: 8192, output: host}
   - {name: parsing, evaluators: cpu, sets: gp, rows: 16, output: loss, threads: 1,
      sampling: {seconds: 0, first_seconds: 0.01}}
-  - {name: tall-f64, evaluators: [interpreter, transpiler], rows: 262144, output: device}
-  - {name: tall-f32, evaluators: [interpreter, transpiler], sets: gp, rows: 262144, precision: f32,
+  # The host adds a jitter of some microseconds, so a kernel should run for milliseconds.
+  - {name: interpreter, evaluators: interpreter, expressions: 1024, rows: 262144, output: device}
+  - {name: interpreter-f32, evaluators: interpreter, sets: gp, expressions: 1024, rows: 262144,
+     precision: f32, output: loss}
+  # Every round compiles these again.
+  - {name: transpiler, evaluators: transpiler, rows: 262144, output: device}
+  - {name: transpiler-f32, evaluators: transpiler, sets: gp, rows: 262144, precision: f32,
      output: loss}
   - {name: wide, evaluators: interpreter, sets: gp, expressions: 50000, rows: 362, output: device}
   - {name: download, evaluators: interpreter, sets: poly, rows: 32768, output: host}
