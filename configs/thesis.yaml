@@ -7,14 +7,14 @@ sets:
   - {name: generated, generate: {min_nodes: 10, max_nodes: 50, variables: 5, seed: 1}}
 
 # Defaults for the sweeps below.
-expressions: 512
+expressions: 256
 rows: 1e6
 evaluators: [cpu, interpreter, transpiler]
 precision: f64
 output: device
 counters: false
 sampling:
-  rounds: 5
+  rounds: 4
   first_seconds: 0.02
   warmup_seconds: 0.01
   seconds: 0.03
@@ -22,16 +22,11 @@ sampling:
   check_nodes: 5e5
 
 sweeps:
-  - name: tall
-    sets: [gp, poly]
-    rows: [1e3, 1e4, 1e5, 1e6]
-    output: [device, loss]
-    counters: true
-
-  - {name: to-host, sets: [gp, poly], rows: [1e3, 1e4, 1e5, 1e6], output: host}
+  - {name: tall, sets: [gp, poly], rows: [1e3, 1e4, 1e5, 1e6], counters: true}
+  - {name: tall-outputs, sets: [gp, poly], rows: [1e3, 1e4, 1e5, 1e6], output: [host, loss]}
 
   # Compiling 250,000 expressions takes minutes, so the transpiler runs only the smaller batch.
-  - {name: wide, sets: gp, expressions: 4096, rows: 362, counters: true}
+  - {name: wide, sets: gp, expressions: 2048, rows: 362, counters: true}
   - name: widest
     sets: gp
     expressions: 250000
@@ -74,10 +69,10 @@ sweeps:
 
   - name: jit
     sets: gp
-    expressions: 64
+    expressions: 32
     rows: 1e5
     evaluators: transpiler
-    expressions_per_module: [1, 4, 16, 64]
+    expressions_per_module: [1, 4, 16, 32]
     jit: [nvjitlink, driver]
     sampling: {rounds: 3}
 
@@ -95,7 +90,7 @@ sweeps:
 
   - name: transpiler-ablation
     sets: gp
-    expressions: 64
+    expressions: 32
     evaluators: transpiler
     sampling: {rounds: 3}
     ablation:

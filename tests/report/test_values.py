@@ -29,7 +29,7 @@ class Raw:
             "evaluator": evaluator,
             "rows": rows,
             "output": output,
-            "expressions": 512,
+            "expressions": 256,
         }
         wanted |= {"precision": "f64", "steps": 1, "optimise": "batch"}
         if evaluator != "cpu":
@@ -101,7 +101,7 @@ def assert_tabled(rows, column, expected):
 @pytest.mark.parametrize("name, output", CASES)
 def test_times_and_speedups(thesis, raw, name, output):
     panel = f"{name}, {OUTPUTS[output]}"
-    group = f"{name}, 512 expressions, Float64, {OUTPUTS[output]}"
+    group = f"{name}, 256 expressions, Float64, {OUTPUTS[output]}"
     for rows in ROWS:
         cpu = raw.cell(name, "cpu", rows, output)
         for evaluator, title in TITLES.items():
@@ -142,7 +142,7 @@ def test_the_map_names_the_winner_and_says_what_was_measured(thesis, raw):
         return mark["series_name"], float(mark["note"].split()[1])
 
     gpu = ("interpreter", "transpiler")
-    jobs = [raw.time(raw.cell("gp", name, 100000, "loss", steps=10), "job")[0] for name in gpu]
+    jobs = sorted(raw.time(raw.cell("gp", n, 100000, "loss", steps=10), "job")[0] for n in TITLES)
     assert tile(100000, 10) == ("interpreter, measured", pytest.approx(jobs[1] / jobs[0], rel=0.05))
     cells = [raw.cell("gp", name, 1000000, "loss") for name in gpu]
     jobs = [raw.time(cell, "first")[0] + 9999 * raw.time(cell)[0] for cell in cells]
@@ -152,14 +152,14 @@ def test_the_map_names_the_winner_and_says_what_was_measured(thesis, raw):
 
 @pytest.mark.parametrize("route, title", [("driver", "driver JIT"), ("nvjitlink", "nvJitLink")])
 def test_jit_times(thesis, raw, route, title):
-    options = {"expressions": 64, "expressions_per_module": 4, "jit": route}
+    options = {"expressions": 32, "expressions_per_module": 4, "jit": route}
     cell = raw.cell("gp", "transpiler", 100000, "device", **options)
     chosen = raw.modules["cell"] == cell
     loads = (raw.modules["compile_seconds"] + raw.modules["load_seconds"])[chosen]
     at = {"x": "4", "series_name": f"transpiler, {title}"}
     expected = over_rounds(round_medians(raw.modules["round"][chosen], loads))
     assert_plotted(thesis.figure("jit-module", **at), expected)
-    expected = over_rounds(raw.medians(cell, "first", "compile")) / 64
+    expected = over_rounds(raw.medians(cell, "first", "compile")) / 32
     assert_plotted(thesis.figure("jit-expression", **at), expected)
 
     at = {"panel_name": "4 expressions a module", "series_name": f"{title}, cold"}
@@ -172,20 +172,20 @@ def test_jit_times(thesis, raw, route, title):
 
 def test_phases_limits_and_counters(thesis, raw):
     cell = raw.cell("gp", "interpreter", 1000000, "device")
-    group = "gp, 512 expressions, N\u00a0=\u00a010⁶, results in place"
+    group = "gp, 256 expressions, N\u00a0=\u00a010⁶, results in place"
     at = {"group_name": group, "row_name": "interpreter"}
     upload = over_rounds(raw.medians(cell, "first", "upload"))[0] / raw.time(cell, "first")[0]
     assert_plotted(thesis.figure("phases-first", series_name="upload", **at), [100 * upload])
 
     seconds = raw.time(cell)[0]
-    result_bytes, instructions = 512 * 8e6, raw.cells["work"][cell] * 1e6
+    result_bytes, instructions = 256 * 8e6, raw.cells["work"][cell] * 1e6
     share = 100 * result_bytes / seconds / raw.runs["gpu_write_bytes_per_second"][0]
     assert_plotted(thesis.figure("limits", panel="1", **at), [share])
     marks = thesis.figure("roofline", series_name="interpreter")
     places = [[float(mark["x"]), float(mark["y"])] for mark in marks]
     assert pytest.approx([instructions / result_bytes, instructions / seconds / 1e9]) in places
 
-    at = {"panel_name": "gp, results in place", "x": "1000000"}
+    at = {"panel_name": "gp", "x": "1000000"}
     marks = thesis.figure("occupancy", series_name="interpreter, achieved", **at)
     assert_plotted(marks, [raw.cells["achieved_occupancy"][cell]])
     divergent = raw.cell("gp", "interpreter", 1000000, "device", mapping="thread")
@@ -194,7 +194,7 @@ def test_phases_limits_and_counters(thesis, raw):
 
 
 def test_the_ablation_follows_the_config(thesis, raw):
-    group = "512 expressions, N\u00a0=\u00a010⁶, interpreter"
+    group = "256 expressions, N\u00a0=\u00a010⁶, interpreter"
     marks = thesis.figure("ablation", panel="1", group_name=group)
     options = {}
     changes = [
@@ -211,7 +211,7 @@ def test_the_ablation_follows_the_config(thesis, raw):
 
 def test_macros_hold_the_headline_numbers(thesis, raw):
     text = (thesis.tables / "macros.tex").read_text()
-    assert "{\\warpevalWorkload}{gp, 512 expressions, Float64, results in place}" in text
+    assert "{\\warpevalWorkload}{gp, 256 expressions, Float64, results in place}" in text
     macros = dict(re.findall(r"\\warpeval(\w+)\}\{\\num\{([\d.]+)\}", text))
     row = {
         "value" + column: macros["TranspilerThroughputLarge" + suffix]
