@@ -47,13 +47,14 @@ static numeral tic_label(const chart_axis *axis, double value) {
     return label;
 }
 
-static bool are_well_spaced(const chart_axis *axis, const GArray *values, double span) {
+/* `character` is its width in drawing space. */
+static bool labels_fit(const chart_axis *axis, const GArray *values, double character) {
     for (guint i = 1; i < values->len; i++) {
         double before = VALUE_AT(values, i - 1), after = VALUE_AT(values, i);
         glong characters = g_utf8_strlen(tic_label(axis, before).text, -1) +
                            g_utf8_strlen(tic_label(axis, after).text, -1);
         if (to_drawing(axis, after) - to_drawing(axis, before) <
-            span * 0.023 * (double)(characters + 1))
+            character * ((double)characters / 2 + 1))
             return false;
     }
     return true;
@@ -68,17 +69,24 @@ static void add_linear_tics(GArray *tics, double limit, double top) {
         g_array_append_vals(tics, &(double){i * step}, 1);
 }
 
-static void add_logarithmic_tics(GArray *tics, double bottom, double top) {
-    static const double factor_lists[][4] = {{1, 2, 5}, {1, 3}, {1}};
-    const double *factors = factor_lists[top - bottom < 1.8 ? 0 : top - bottom < 3 ? 1 : 2];
-    int stride = (int)ceil((top - bottom) / MOST_TICS);
-    for (int decade = (int)floor(bottom); decade <= top; decade++) {
-        for (size_t i = 0; factors[i] > 0; i++) {
-            double value = factors[i] * pow(10, decade);
-            if (decade % stride == 0 && log10(value) >= bottom && log10(value) <= top)
-                g_array_append_val(tics, value);
+/* From the finest pattern that the range calls for to the first whose labels fit. */
+static void add_logarithmic_tics(GArray *tics, const chart_axis *axis, double bottom, double top,
+                                 double character) {
+    static const double patterns[][4] = {{1, 2, 5}, {1, 3}, {1}};
+    double decades = top - bottom;
+    int level = decades < 1.8 ? 0 : decades < 3 ? 1 : 1 + (int)ceil(decades / MOST_TICS);
+    do {
+        g_array_set_size(tics, 0);
+        for (int decade = (int)floor(bottom); decade <= top; decade++) {
+            for (const double *factor = patterns[MIN(level, 2)]; *factor > 0; factor++) {
+                double value = *factor * pow(10, decade);
+                if (decade % MAX(level - 1, 1) == 0 && log10(value) >= bottom &&
+                    log10(value) <= top)
+                    g_array_append_val(tics, value);
+            }
         }
-    }
+        level++;
+    } while (!labels_fit(axis, tics, character));
 }
 
 static void append_variables(GString *script, char name, const chart_axis *axis, bool ordinal,
@@ -98,8 +106,7 @@ static void append_variables(GString *script, char name, const chart_axis *axis,
     g_string_append(script, "]\n");
 }
 
-void append_axis(GString *script, char name, const chart_axis *axis, GArray *values,
-                 bool tics_at_values, double room_below, double room_above) {
+void append_axis(GString *script, char name, const chart_axis *axis, GArray *values, axis_fit fit) {
     if (axis->guide > 0)
         g_array_append_val(values, axis->guide);
     keep_distinct(axis, values);
@@ -110,23 +117,24 @@ void append_axis(GString *script, char name, const chart_axis *axis, GArray *val
     if (axis->scale == SCALE_LINEAR) {
         bottom = 0;
         top = MAX(MAX(top, axis->limit), 1e-9);
-    } else if (!tics_at_values || top == bottom) {
+    } else if (!fit.tics_at_values || top == bottom) {
         /* A range under a decade would make small differences look large. */
         double lacking = MAX(1 - (top - bottom), 0);
         bottom -= lacking / 2;
         top += lacking / 2;
     }
     double span = top - bottom;
-    double min = bottom - span * (room_below + (axis->scale == SCALE_LINEAR ? 0 : 0.07));
-    double max = top + span * (room_above + 0.07);
+    double min = bottom - span * (fit.below + (axis->scale == SCALE_LINEAR ? 0 : 0.07));
+    double max = top + span * (fit.above + 0.07);
 
     g_autoptr(GArray) tics = g_array_new(FALSE, FALSE, sizeof(double));
-    if (tics_at_values && are_well_spaced(axis, values, max - min))
+    if (fit.tics_at_values && labels_fit(axis, values, fit.character * (max - min)))
         g_array_append_vals(tics, values->data, values->len);
     else if (axis->scale == SCALE_LINEAR)
         add_linear_tics(tics, axis->limit, top * 1.07);
     else
-        add_logarithmic_tics(tics, bottom - span * 0.07, top + span * 0.07);
+        add_logarithmic_tics(tics, axis, bottom - span * 0.07, top + span * 0.07,
+                             fit.character * (max - min));
     append_variables(script, name, axis, false, from_drawing(axis, min), from_drawing(axis, max),
                      tics);
 }

@@ -246,8 +246,10 @@ static double append_panels(GString *script, chart *page) {
     int lines = ((int)page->panels->len + columns - 1) / columns;
     if (!is_map) {
         panel = columns == 1 ? 5.5 : lines == 3 ? 3.7 : 4.3;
-        append_axis(script, 'x', &page->x, xs, measured_x, 0, 0);
-        append_axis(script, 'y', &page->y, ys, false, lacking * 0.1, infinite * 0.1);
+        append_axis(script, 'x', &page->x, xs,
+                    (axis_fit){.tics_at_values = measured_x, .character = 0.0135 * columns});
+        append_axis(script, 'y', &page->y, ys,
+                    (axis_fit){.below = lacking * 0.1, .above = infinite * 0.14});
     }
     g_string_append_printf(script, "columns = %d\n", columns);
     return lines * (panel + 0.85 + append_titles(script, page, 80 / columns)) + 0.5;
@@ -294,9 +296,10 @@ static double append_rows(GString *script, const chart *page) {
             estimate y = MARK_AT(page, i)->y;
             /* One wild interval must not shrink every bar; it runs off the edge instead. */
             if (MARK_AT(page, i)->panel == (int)panel)
-                max = fmax(max, page->layout == LAYOUT_STACKS
-                                    ? 0
-                                    : fmax(y.value, fmin(y.high, 1.5 * y.value)));
+                max =
+                    fmax(max, page->layout == LAYOUT_STACKS
+                                  ? 0
+                                  : fmax(y.value, y.high > 1.5 * y.value ? 1.5 * y.value : y.high));
         }
         g_string_append_printf(script, "p = %u; panel_max[p] = %.4e; panel_limit[p] = %g\n",
                                panel + 1, max, PANEL_AT(page, panel)->limit);

@@ -160,6 +160,8 @@ static void add_figure(const study *from, const curve_figure *spec, GPtrArray *c
     const quantity *first = &spec->quantities[0], *second = &spec->quantities[1];
     if (methods->len > MOST_METHODS)
         panel_keys = others & ~KEY(AXIS_EVALUATOR);
+    /* In a crowded figure only the usual tunings get the second quantity. */
+    bool crowded = spec->rivals || 2 * methods->len > MOST_METHODS;
     g_autoptr(GPtrArray) panels = group_points(points, panel_keys);
     for (guint i = 0; i < panels->len; i++) {
         const GPtrArray *members = GROUP_AT(panels, i);
@@ -170,8 +172,8 @@ static void add_figure(const study *from, const curve_figure *spec, GPtrArray *c
             const GPtrArray *curve = GROUP_AT(curves, at);
             key_set label_keys = varying & others & ~panel_keys;
             add_curve(figure, panel, curve, spec->along, first, label_keys);
-            /* The second quantity would crowd the panel if every tuning had it. */
-            if (second->metric && (POINT_AT(curve, 0)->usual || !has_values(curve, first->metric)))
+            if (second->metric &&
+                (!crowded || POINT_AT(curve, 0)->usual || !has_values(curve, first->metric)))
                 add_curve(figure, panel, curve, spec->along, second, label_keys);
         }
     }

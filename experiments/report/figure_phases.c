@@ -37,7 +37,7 @@ static void fill_stack(chart *figure, const study_point *point, int row, const v
 
 #define METHOD                                                                                     \
     " The total stands beside each bar. Phases that overlap share the time equally; on the CPU "   \
-    "the kernel is the evaluation itself."
+    "the upload is a copy of the data and the kernel is the evaluation."
 
 void add_phase_figures(const study *from, GPtrArray *charts) {
     g_autoptr(GPtrArray) main = main_points(from);

@@ -4,7 +4,8 @@ load "frame.gp"
 y_at(share) = y_log ? y_min * (y_max / y_min)**share : y_min + share * (y_max - y_min)
 result(p, s) = only(p, s, finite(4) ? column(4) : NaN)
 upper(unused) = finite(6) ? column(6) : y_max
-symbol_y(p, s) = only(p, s, finite(4) ? NaN : strcol(4) eq "Inf" ? y_at(0.96) : y_at(0.045))
+lacking(p, s) = only(p, s, strcol(4) eq "NaN" ? y_at(0.045) : NaN)
+infinite(p, s) = only(p, s, strcol(4) eq "Inf" ? y_at(1.02 - 0.055 * series_colour[s]) : NaN)
 
 do for [panel = 1:|panel_title|] {
     call "panels.gp" panel
@@ -15,13 +16,15 @@ do for [panel = 1:|panel_title|] {
     plot for [s = 1:series_count] data using 3:(has_line(s) ? result(p, s) : NaN) \
              with lines linestyle s, \
          for [s = 1:series_count] data \
-             using 3:(finite(5) ? only(p, s, column(5)) : NaN):(0):(upper(0) - column(5)) \
+             using 3:(finite(4) && finite(5) ? only(p, s, column(5)) : NaN):(0):(upper(0) - column(5)) \
              with vectors heads size screen across(0.07), 90 fixed \
              linecolor rgb paint(s) linewidth 0.7 * line_width, \
          for [s = 1:series_count] data using 3:(has_marker(s) ? result(p, s) : NaN) \
              with points linestyle s, \
-         for [s = 1:series_count] data using 3:(symbol_y(p, s)):(symbol(note(0))) \
+         for [s = 1:series_count] data using 3:(lacking(p, s)):(symbol(note(0))) \
              with labels center font bold textcolor rgb paint(s) \
-             offset character series_colour[s] - 2, 0
+             offset character series_colour[s] - 2, 0, \
+         for [s = 1:series_count] data using 3:(infinite(p, s)):(symbol(note(0))) \
+             with labels center font bold textcolor rgb paint(s)
 }
 unset multiplot
