@@ -7,6 +7,7 @@
 #include <string.h>
 
 static const double EMS_A_CHARACTER = 0.53;
+static const double FEWEST_EMS_TO_WRAP_IN = 3;
 static const double EMS_A_LINE = 42; /* of a narrow page in \footnotesize, less the gaps */
 
 typedef struct {
@@ -43,11 +44,15 @@ static column_size measure_column(const table *self, size_t column) {
 /* Returns the number of LaTeX columns. */
 static size_t append_preamble(GString *out, const table *self, const column_size *sizes) {
     size_t columns = 0;
-    double ems = 0;
+    double ems = 0, others = 0; /* of all columns, and of those that cannot wrap */
     for (size_t i = 0; i < self->column_count; i++) {
         columns += sizes[i].interval ? 2 : 1;
-        ems += EMS_A_CHARACTER * (double)(sizes[i].characters + sizes[i].interval);
+        double own = EMS_A_CHARACTER * (double)(sizes[i].characters + sizes[i].interval);
+        ems += own;
+        others += self->columns[i].kind == COLUMN_LONG_TEXT ? 0 : own;
     }
+    if (others + FEWEST_EMS_TO_WRAP_IN > EMS_A_LINE - (double)columns)
+        g_string_append(out, "\\scriptsize\n");
     g_string_append(out, "\\begin{longtable}{@{\\extracolsep{\\fill}}");
     for (size_t i = 0; i < self->column_count; i++) {
         column_kind kind = self->columns[i].kind;
@@ -58,8 +63,7 @@ static size_t append_preamble(GString *out, const table *self, const column_size
             g_string_append_printf(out,
                                    ">{\\raggedright\\arraybackslash\\hangindent=1em}"
                                    "p{\\dimexpr\\linewidth-%.1fem-%zu\\tabcolsep}",
-                                   ems - EMS_A_CHARACTER * (double)sizes[i].characters,
-                                   2 * columns);
+                                   others, 2 * columns);
         else
             g_string_append_c(out, 'l');
     }
