@@ -72,14 +72,14 @@ static void add_linear_tics(GArray *tics, double limit, double top) {
 /* From the finest pattern that the range calls for to the first whose labels fit. */
 static void add_logarithmic_tics(GArray *tics, const chart_axis *axis, double bottom, double top,
                                  double character) {
-    static const double patterns[][4] = {{1, 2, 5}, {1, 3}, {1}};
+    static const double patterns[][3] = {{1, 2, 5}, {1, 3}, {1}};
     double decades = top - bottom;
     int level = decades < 1.8 ? 0 : decades < 3 ? 1 : 1 + (int)ceil(decades / MOST_TICS);
     do {
         g_array_set_size(tics, 0);
         for (int decade = (int)floor(bottom); decade <= top; decade++) {
-            for (const double *factor = patterns[MIN(level, 2)]; *factor > 0; factor++) {
-                double value = *factor * pow(10, decade);
+            for (int i = 0; i < 3 - MIN(level, 2); i++) {
+                double value = patterns[MIN(level, 2)][i] * pow(10, decade);
                 if (decade % MAX(level - 1, 1) == 0 && log10(value) >= bottom &&
                     log10(value) <= top)
                     g_array_append_val(tics, value);

@@ -3,7 +3,6 @@
 #define REPORT_CHART_PAGE_H
 
 #include "report/chart.h"
-#include "report/gnuplot.h"
 
 typedef struct {
     char *name;
@@ -19,8 +18,5 @@ char *chart_page_name(const char *chart_name, int number);
  * that was all of the chart. */
 bool chart_add_pages(const chart *whole, int most, GPtrArray *pages);
 void chart_page_free(void *page);
-
-/* Copies the scripts that pages load. */
-bool chart_prepare_folder(const char *folder, const char *extra_style, GError **error);
 
 #endif

@@ -2,9 +2,11 @@
  * removed, by their known names, so that no stale result stays and no file of the user's goes. */
 #include "report/report.h"
 
+#include "report/chart_script.h"
 #include "report/documents.h"
 #include "report/figures.h"
 #include "report/files.h"
+#include "report/gnuplot.h"
 #include "report/tables.h"
 #include "support/output_file.h"
 
@@ -102,6 +104,12 @@ bool write_report(const study *from, const report_options *options, GError **err
 
     if (!chart_prepare_folder(plots, options->extra_style, error))
         return false;
+    if (from->pending)
+        g_ptr_array_add(
+            omissions,
+            g_strdup_printf(
+                "Cells not measured yet, and left out: %d. `warpeval run --resume` does the rest.",
+                from->pending));
     plan_figures(from, &report, plots);
     if (!write_tables(from, &report, tables_folder, error) || !draw_pages(&report, plots, error))
         return false;

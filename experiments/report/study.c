@@ -164,7 +164,10 @@ void study_add(study *self, result_set *results, const char *label, const GArray
     const char **sources = g_new0(const char *, results->runs->len);
     for (guint i = 0; i < results->cells->len; i++) {
         const cell_record *cell = CELL_AT(results, i);
-        if (cell->status == CELL_PENDING || !filters_match(filters, &cell->axes, cell->sweeps))
+        if (!filters_match(filters, &cell->axes, cell->sweeps))
+            continue;
+        self->pending += cell->status == CELL_PENDING;
+        if (cell->status == CELL_PENDING)
             continue;
         int64_t run = MAX(cell->run, 0);
         if (!sources[run])

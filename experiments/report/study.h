@@ -50,6 +50,7 @@ typedef struct {
     GPtrArray *points;
     GHashTable *ranks; /* of sets, mixes and sources, by first appearance */
     int sources;
+    int pending; /* cells left out because no run has reached them */
 } study;
 
 study *study_new(void);
