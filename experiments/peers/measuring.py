@@ -61,7 +61,8 @@ class Task(NamedTuple):
 def median_seconds(trial: Trial) -> float:
     trial.run()
     samples: list[float] = []
-    while len(samples) < LEAST_RUNS or sum(samples) < LEAST_SECONDS:
+    enough = time.perf_counter() + LEAST_SECONDS
+    while len(samples) < LEAST_RUNS or time.perf_counter() < enough:
         start = time.perf_counter()
         trial.run()
         samples.append(time.perf_counter() - start)
