@@ -1,5 +1,4 @@
-/* Text to table. One thread splits a block of records, then all threads turn its cells into
- * numbers, which is most of the work. Each column remembers its first cell of every kind, and at
+/* Text to table, a record at a time. Each column remembers which kinds of cell it has held, and at
  * the end those tell whether a value such as 1,234 can be read in only one way. */
 #include "inputs/csv_layout.h"
 #include "inputs/table.h"
@@ -8,7 +7,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { BLOCK_CELLS = 1 << 17, PARALLEL_CELLS = 1 << 13, SHOWN_BYTES = 40 };
+enum { SHOWN_BYTES = 40 };
 
 typedef struct {
     int64_t line, row; /* 0 if there is no such cell */
@@ -24,18 +23,13 @@ typedef struct {
     const char *path;
     csv_layout layout;
     record_reader reader;
-    buffer block; /* record [rows] */
-    buffer kinds; /* uint8_t [rows][width] */
     column_notes *notes;
-    bool first_row_is_text;
-    int64_t summary_line; /* of the latest row, if that is labelled as a total */
+    bool first_row_has_number;
     table *data;
 } csv_reading;
 
 static void csv_reading_clear(csv_reading *self) {
     records_close(&self->reader);
-    buffer_clear(&self->block);
-    buffer_clear(&self->kinds);
     g_free(self->notes);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(csv_reading, csv_reading_clear)
@@ -55,7 +49,7 @@ static bool check_record(const csv_reading *self, const record *row, GError **er
         return FAIL(error, "%s:%" PRId64 ": a quote is never closed", self->path, row->line.number);
     if (row->count >= self->layout.width && row->filled <= self->layout.width)
         return true;
-    int64_t number = self->data->rows + (int64_t)(self->block.size / sizeof *row) + 1;
+    int64_t number = self->data->rows + 1;
     if (row->count < self->layout.width)
         return FAIL(error, "%s:%" PRId64 ": row %" PRId64 " ends before column %zu of %zu",
                     self->path, row->line.number, number, row->count + 1, self->layout.width);
@@ -64,23 +58,10 @@ static bool check_record(const csv_reading *self, const record *row, GError **er
                 self->path, row->line.number, number, row->filled, self->layout.width);
 }
 
-static bool split_block(csv_reading *self, GError **error) {
-    records_forget(&self->reader);
-    self->block.size = 0;
-    record row;
-    while (field_count(&self->reader) < BLOCK_CELLS &&
-           next_data_record(&self->reader, &self->layout.body, &row)) {
-        if (!check_record(self, &row, error))
-            return false;
-        if (!buffer_append(&self->block, &row, sizeof row))
-            return OUT_OF_MEMORY(error, self->path);
-    }
-    return !self->reader.out_of_memory || OUT_OF_MEMORY(error, self->path);
-}
-
 static void note_cell(csv_reading *self, const record *row, size_t column, cell_kind kind) {
     column_notes *notes = &self->notes[column];
     notes->seen[kind] = true;
+    self->first_row_has_number |= self->data->rows == 0 && kind >= CELL_PLAIN;
     cell_note *note = kind < CELL_PLAIN                 ? &notes->no_number
                       : kind == CELL_POINT_OR_THOUSANDS ? &notes->doubtful_point
                       : kind == CELL_COMMA_OR_THOUSANDS ? &notes->doubtful_comma
@@ -91,42 +72,35 @@ static void note_cell(csv_reading *self, const record *row, size_t column, cell_
     }
 }
 
-/* Spreadsheets often carry units under the header, and a total under the data. */
-static void note_edge_rows(csv_reading *self, const record *last, const uint8_t *kinds) {
-    static const char *const labels[] = {"total", "totals",  "grand total", "sum",
-                                         "mean",  "average", NULL};
-    if (self->data->rows == 0) {
-        self->first_row_is_text = true;
-        for (size_t column = 0; column < self->layout.width; column++)
-            self->first_row_is_text &= kinds[column] < CELL_PLAIN;
+static bool add_row(csv_reading *self, const record *row, GError **error) {
+    double *values = buffer_extend(&self->data->values, self->layout.width * sizeof *values);
+    if (!values)
+        return OUT_OF_MEMORY(error, self->path);
+    for (size_t column = 0; column < self->layout.width; column++) {
+        cell_kind kind = read_cell(field_at(&self->reader, row->first + column), &values[column]);
+        if (!self->notes[column].seen[kind])
+            note_cell(self, row, column, kind);
     }
-    size_t first = last->first;
-    while (!*field_at(&self->reader, first))
-        first++;
-    bool summary = find_name(labels, field_at(&self->reader, first)) >= 0;
-    self->summary_line = summary ? last->line.number : 0;
+    self->data->rows++;
+    return true;
 }
 
-static bool convert_block(csv_reading *self, GError **error) {
-    const record *rows = self->block.data;
-    size_t count = self->block.size / sizeof *rows, width = self->layout.width;
-    self->kinds.size = 0;
-    uint8_t *kinds = buffer_extend(&self->kinds, count * width);
-    double *values = buffer_extend(&self->data->values, count * width * sizeof *values);
-    if (!kinds || !values)
+/* A spreadsheet's total would pass for one more row. */
+static bool check_last_row(csv_reading *self, text_line line, GError **error) {
+    static const char *const labels[] = {"total", "totals",  "grand total", "sum",
+                                         "mean",  "average", NULL};
+    record row = split_line(&self->reader, line, NULL);
+    if (self->reader.out_of_memory)
         return OUT_OF_MEMORY(error, self->path);
-#pragma omp parallel for collapse(2) schedule(dynamic, 1024) if (count * width >= PARALLEL_CELLS)
-    for (size_t row = 0; row < count; row++)
-        for (size_t column = 0; column < width; column++)
-            kinds[row * width + column] = read_cell(
-                field_at(&self->reader, rows[row].first + column), &values[row * width + column]);
-    if (count > 0)
-        note_edge_rows(self, &rows[count - 1], kinds);
-    for (size_t row = 0; row < count; row++, self->data->rows++)
-        for (size_t column = 0; column < width; column++)
-            if (!self->notes[column].seen[kinds[row * width + column]])
-                note_cell(self, &rows[row], column, kinds[row * width + column]);
-    return true;
+    size_t column = 0;
+    while (column < row.filled && !*field_at(&self->reader, row.first + column))
+        column++;
+    return column == row.filled ||
+           find_name(labels, field_at(&self->reader, row.first + column)) < 0 ||
+           FAIL(error,
+                "%s:%" PRId64 ": the last row is labelled as a summary of the others: remove it, "
+                "or change its label if it is data",
+                self->path, line.number);
 }
 
 static void set_fault(csv_reading *self, size_t index, const cell_note *note, const char *cause) {
@@ -150,7 +124,7 @@ static void judge_column(csv_reading *self, size_t index, const bool *seen) {
                         "decimal points and without thousands separators";
     if (notes->no_number.line)
         set_fault(self, index, &notes->no_number,
-                  notes->no_number.row == 1 && self->first_row_is_text
+                  notes->no_number.row == 1 && !self->first_row_has_number
                       ? "is not a number (only one line may name the columns; start others with "
                         "'# ')"
                       : "is not a number");
@@ -189,15 +163,14 @@ bool table_from_text(const char *path, const char *text, table *data, GError **e
         return OUT_OF_MEMORY(error, path);
     if (self.layout.header.number > 0)
         read_names(&self);
-    do {
-        if (!split_block(&self, error) || !convert_block(&self, error))
+    text_line last = {.start = ""};
+    for (record row; next_data_record(&self.reader, &self.layout.body, &row); last = row.line) {
+        if (!check_record(&self, &row, error) || !add_row(&self, &row, error))
             return false;
-    } while (self.block.size > 0);
-    if (self.summary_line > 0)
-        return FAIL(error,
-                    "%s:%" PRId64 ": the last row is labelled as a summary of the others: "
-                    "remove it, or change its label if it is data",
-                    path, self.summary_line);
+        records_forget(&self.reader);
+    }
+    if (!check_last_row(&self, last, error))
+        return false;
     judge_columns(&self);
     return true;
 }

@@ -1,7 +1,6 @@
-/* printf needs several tries to find a double's shortest text, which would bound the speed of CSV
- * output. From 1e-10 to 2^52, where most values lie, 128-bit integers find it exactly: scale the
- * interval that rounds to the value until it spans whole numbers, then drop digits while one of
- * them remains. The C library serves the rest. */
+/* printf and strtod work in arbitrary precision, which would bound the speed of CSV. Most numbers
+ * have at most 19 digits and 27 decimals, and for those 128-bit integers are exact. The C library
+ * serves the rest. */
 #include "support/numbers.h"
 
 #include <float.h>
@@ -12,6 +11,16 @@
 
 typedef unsigned __int128 uint128;
 
+enum { MAX_DIGITS = 19, MAX_DECIMALS = 27 }; /* 10^19 and 5^27 fit in 64 bits */
+
+/* A power of ten is this and a shift. */
+static uint64_t power_of_five(int exponent) {
+    uint64_t power = 1;
+    for (uint64_t base = 5; exponent > 0; exponent /= 2, base *= base)
+        power *= exponent % 2 ? base : 1;
+    return power;
+}
+
 static const char *special_spelling(double value) {
     if (isnan(value))
         return "NaN";
@@ -21,7 +30,8 @@ static const char *special_spelling(double value) {
 }
 
 /* Gives the fewest `digits` for which digits / 10^decimals rounds to the value, at `bits` of
- * precision, and returns `decimals`. */
+ * precision, and returns `decimals`. The interval that rounds to the value is scaled until it
+ * spans whole numbers; then digits are dropped while one of them remains. */
 static int shortest_digits(double value, int bits, uint64_t *digits) {
     *digits = (uint64_t)value;
     if ((double)*digits == value)
@@ -34,9 +44,7 @@ static int shortest_digits(double value, int bits, uint64_t *digits) {
     uint64_t margin = bits < DBL_MANT_DIG ? 4 : 0;
 
     int decimals = 16 - (int)floor((exponent - 1) * (M_LN2 / M_LN10));
-    uint64_t scale = 1; /* 5^decimals; the shift supplies the twos */
-    for (uint64_t base = 5, rest = decimals; rest; rest /= 2, base *= base)
-        scale *= rest % 2 ? base : 1;
+    uint64_t scale = power_of_five(decimals);
     int shift = 55 - exponent - decimals;
     uint64_t low = (uint64_t)((uint128)(quarters - below + margin) * scale >> shift) + 1;
     uint64_t high = (uint64_t)(((uint128)(quarters + above - margin) * scale - 1) >> shift);
@@ -98,31 +106,52 @@ void append_number(GString *out, double value) {
     g_string_append_len(out, text, format_double(text, value));
 }
 
-/* Up to 15 digits are exact in a double, as is their power of ten, so one division rounds
- * correctly. On such short cells strtod's set-up would take most of the time. */
-static bool parse_short_decimal(const char *text, double *value) {
+/* digits / 10^decimals. The quotient has bits to spare, and its last tells whether anything was
+ * left over, so the conversion rounds as the exact value would. */
+static double decimal_value(uint64_t digits, int decimals) {
+    if (digits == 0 || decimals == 0)
+        return (double)digits;
+    uint64_t divisor = power_of_five(decimals);
+    int shift = __builtin_clzll(digits) + 63 - __builtin_clzll(divisor);
+    uint128 dividend = (uint128)digits << shift;
+    uint64_t quotient = (uint64_t)(dividend / divisor);
+    return ldexp((double)(quotient | ((uint128)quotient * divisor != dividend)), -shift - decimals);
+}
+
+/* Returns how many digits it passed. */
+static ptrdiff_t add_digits(const char **at, uint64_t *digits) {
+    const char *start = *at;
+    for (; **at >= '0' && **at <= '9'; ++*at)
+        *digits = 10 * *digits + (uint64_t)(**at - '0');
+    return *at - start;
+}
+
+static bool parse_common_decimal(const char *text, double *value) {
     const char *at = text + (*text == '-');
-    int64_t digits = 0, scale = 0;
-    int count = 0;
-    for (; count <= DBL_DIG; at++) {
-        if (*at >= '0' && *at <= '9') {
-            digits = 10 * digits + (*at - '0');
-            scale *= 10;
-            count++;
-        } else if (*at == '.' && scale == 0) {
-            scale = 1;
-        } else {
-            break;
-        }
+    uint64_t digits = 0, exponent = 0;
+    ptrdiff_t count = add_digits(&at, &digits), decimals = 0;
+    if (*at == '.') {
+        at++;
+        count += decimals = add_digits(&at, &digits);
     }
-    if (*at || count == 0 || count > DBL_DIG)
+    if (count == 0 || count > MAX_DIGITS)
         return false;
-    *value = copysign((double)digits / (double)MAX(scale, 1), *text == '-' ? -1 : 1);
+    if (*at == 'e' || *at == 'E') {
+        bool negative = *++at == '-';
+        at += negative || *at == '+';
+        ptrdiff_t length = add_digits(&at, &exponent);
+        if (length == 0 || length > 3)
+            return false;
+        decimals += negative ? (ptrdiff_t)exponent : -(ptrdiff_t)exponent;
+    }
+    if (*at || decimals < 0 || decimals > MAX_DECIMALS)
+        return false;
+    *value = copysign(decimal_value(digits, (int)decimals), *text == '-' ? -1 : 1);
     return true;
 }
 
 bool parse_double(const char *text, double *value) {
-    if (parse_short_decimal(text, value))
+    if (parse_common_decimal(text, value))
         return true;
     char *end;
     *value = strtod(text, &end);

@@ -3,6 +3,7 @@
 #include "support/numbers.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     g_autofree char *text = g_strndup((const char *)bytes, size);
@@ -19,7 +20,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         format_double(written, values[cell]);
         double read;
         g_assert(parse_double(written, &read));
-        g_assert(read == values[cell] || isnan(values[cell]));
+        g_assert(isnan(values[cell]) || (read == values[cell] && read == strtod(written, NULL)));
     }
     return 0;
 }

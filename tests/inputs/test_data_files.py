@@ -97,7 +97,7 @@ def test_bad_data(warpeval, data, message):
     assert message in warpeval.refusal("x1 + x2", data)
 
 
-def test_a_bad_cell_is_found_in_a_later_block(warpeval):
+def test_a_bad_cell_is_found_far_down(warpeval):
     data = "a,b\n" + "1,2\n" * 100000 + "3,?\n"
     assert "d.csv:100002: row 100001, column 2" in warpeval.refusal("a", data, "--target", "b")
 

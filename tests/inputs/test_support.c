@@ -52,13 +52,15 @@ static void numbers_read_back_to_the_same_bits(void **state) {
     }
 }
 
-static void short_decimals_parse_as_strtod_does(void **state) {
+static void decimals_parse_as_strtod_does(void **state) {
     (void)state;
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
-    for (int i = 0; i < 200000; i++) {
+    for (int i = 0; i < 500000; i++) {
         char text[64];
-        double value = ldexp(g_rand_double_range(random, -1, 1), i % 61 - 10);
-        snprintf(text, sizeof text, "%.*f", i % 19, value);
+        double value = ldexp(g_rand_double_range(random, -1, 1), i % 101 - 40);
+        /* Every other value lies halfway between two doubles, where rounding is hardest. */
+        long double wide = i % 2 ? value : ((long double)value + nextafter(value, 0)) / 2;
+        snprintf(text, sizeof text, i % 3 ? "%.*Le" : "%.*Lf", i % 23, wide);
         assert_true(parse_double(text, &value));
         assert_memory_equal(&value, &(double){strtod(text, NULL)}, sizeof value);
     }
@@ -107,7 +109,7 @@ static void an_unfinished_file_replaces_nothing(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(numbers_are_spelt_briefly),
                                        cmocka_unit_test(numbers_read_back_to_the_same_bits),
-                                       cmocka_unit_test(short_decimals_parse_as_strtod_does),
+                                       cmocka_unit_test(decimals_parse_as_strtod_does),
                                        cmocka_unit_test(only_whole_decimal_numbers_parse),
                                        cmocka_unit_test(text_stays_text_in_csv),
                                        cmocka_unit_test(an_unfinished_file_replaces_nothing)};
