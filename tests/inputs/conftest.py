@@ -12,7 +12,7 @@ class Program:
 
     def __call__(self, *arguments, env=None, **options):
         command = [self.path, *map(str, arguments)]
-        options["env"] = os.environ | (env or {})
+        options["env"] = os.environ | {"ASAN_OPTIONS": "allocator_may_return_null=1"} | (env or {})
         return subprocess.run(
             command, capture_output=True, text=True, errors="replace", check=False, **options
         )

@@ -44,6 +44,7 @@ def test_a_german_locale_changes_nothing(warpeval, tmp_path):
     subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", "./de_DE.UTF-8"], check=True)
     german = {"LOCPATH": str(tmp_path), "LC_ALL": "de_DE.UTF-8"}
     assert subprocess.check_output(["/usr/bin/locale", "decimal_point"], env=german) == b",\n"
+    german["ASAN_OPTIONS"] = "detect_leaks=0"  # glibc leaks its copy of LOCPATH
     assert warpeval.rows("x1+1.5", "0.25\n", env=german) == ["1.75"]
 
 
