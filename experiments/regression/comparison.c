@@ -50,6 +50,10 @@ const cell_record *finding_cell(const finding *found) {
     return found->cell[found->cell[BASE] ? BASE : NEW];
 }
 
+bool finding_has_moved(const finding *found) {
+    return found->verdict == VERDICT_SLOWER || found->verdict == VERDICT_FASTER;
+}
+
 /* ---- Which cells can be compared ------------------------------------------------------------ */
 
 static const char *explain_status(const cell_record *cell, const char *side) {
@@ -145,6 +149,25 @@ static verdict verdict_of(estimate ratio, double threshold) {
     return ratio.low >= lower && ratio.high <= upper ? VERDICT_SAME : VERDICT_UNDECIDED;
 }
 
+static double fastest_sample(const cell_record *cell, sample_kind kind) {
+    double fastest = INFINITY;
+    for (guint round = 0; round < cell->rounds->len; round++) {
+        const GArray *samples = ROUND_AT(cell, round)->samples;
+        for (guint i = 0; i < samples->len; i++)
+            if (g_array_index(samples, sample_record, i).kind == kind)
+                fastest = fmin(fastest, g_array_index(samples, sample_record, i).wall);
+    }
+    return fastest;
+}
+
+/* Load that lasts for a whole file slows every round, so no interval over rounds shows it. But it
+ * spares the odd sample, which slower code does not. */
+static bool looks_like_load(const finding *found) {
+    double of_fastest = fastest_sample(found->cell[NEW], found->kind) /
+                        fastest_sample(found->cell[BASE], found->kind);
+    return log(of_fastest) / log(found->ratio.value) < 0.5;
+}
+
 static void find_moved_phase(finding *found) {
     double direction = found->verdict == VERDICT_SLOWER ? 1 : -1, largest = 0;
     for (int time = TIME_OTHER; time < TIME_BUSY; time++) {
@@ -171,7 +194,9 @@ static void judge(const comparison *compared, finding *found) {
         rule_out(found, VERDICT_NOT_COMPARABLE, "one side has no samples of this time");
     else if (isnan(found->ratio.low))
         found->reason = "an interval needs at least two rounds on each side";
-    else if (found->verdict == VERDICT_SLOWER || found->verdict == VERDICT_FASTER)
+    else if (finding_has_moved(found) && !compared->rule.paired && looks_like_load(found))
+        rule_out(found, VERDICT_UNDECIDED, "the fastest samples hardly moved: the load may differ");
+    else if (finding_has_moved(found))
         find_moved_phase(found);
 }
 

@@ -43,7 +43,7 @@ typedef struct {
 typedef struct {
     const cell_record *cell[SIDES]; /* one may be NULL */
     verdict verdict;
-    const char *reason; /* why there is no ratio or no interval, or NULL; interned */
+    const char *reason; /* why there is no ratio or no decision, or NULL; interned */
     const char *time;   /* which was judged, or NULL if there is no ratio */
     sample_kind kind;
     double seconds[SIDES];
@@ -73,6 +73,9 @@ int comparison_exit_code(const comparison *compared);
 
 /* The cell of either side, for its axes. */
 const cell_record *finding_cell(const finding *found);
+
+/* Whether it is slower or faster. */
+bool finding_has_moved(const finding *found);
 
 /* The times that a cell is judged on: those that its config spends a budget on. Returns how many.
  */

@@ -21,7 +21,7 @@ static void start_remark(GString *remarks) {
 
 /* A count that did not change is worth a remark only beside a time that did. */
 static void remark_on_evidence(GString *remarks, const finding *found) {
-    bool moved = found->verdict == VERDICT_SLOWER || found->verdict == VERDICT_FASTER;
+    bool moved = finding_has_moved(found);
     for (int i = 0; i < EVIDENCE_COUNT; i++) {
         double before = cell_evidence(found->cell[BASE], i);
         double after = cell_evidence(found->cell[NEW], i);

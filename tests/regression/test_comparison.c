@@ -134,6 +134,16 @@ static void a_time_is_judged_if_it_has_a_budget(G_GNUC_UNUSED void **state) {
     expect_verdicts(apart, "slower, same, same", 1);
 }
 
+static void load_that_spares_a_sample_is_no_regression(G_GNUC_UNUSED void **state) {
+    g_autoptr(simulation) whole = simulate(2, 0.002, 0);
+    whole->side[NEW].kernel_factor[0] = whole->side[NEW].kernel_factor[1] = 9;
+    comparison_free(compare_after(whole, 5));
+    round_add_sample(ROUND_AT(CELL_AT(whole->side[NEW].results, 0), 2), SAMPLE_STEADY)->wall =
+        2.1e-3;
+    g_autoptr(comparison) compared = compare_after(whole, 0);
+    expect_verdicts(compared, "undecided, slower", 1);
+}
+
 static void one_round_decides_nothing(G_GNUC_UNUSED void **state) {
     g_autoptr(simulation) whole = simulate(1, 0, 0);
     whole->side[NEW].kernel_factor[0] = 3;
@@ -228,6 +238,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_verdict_and_the_phase_that_moved),
         cmocka_unit_test(a_time_is_judged_if_it_has_a_budget),
+        cmocka_unit_test(load_that_spares_a_sample_is_no_regression),
         cmocka_unit_test(one_round_decides_nothing),
         cmocka_unit_test(cells_without_times_never_pass_unseen),
         cmocka_unit_test(other_cells_workloads_and_hardware),
