@@ -84,7 +84,7 @@ static bool measure_group(const GArray *group, GError **error) {
                 return false;
         }
         if (advanced)
-            fprintf(stderr, "Measured round %d of %u commits\n", round, runners->len);
+            fprintf(stderr, "%u commits: finished pass %d\n", runners->len, round);
     }
     for (guint i = 0; i < runners->len; i++)
         if (!runner_save(runners->pdata[i], error))
