@@ -19,11 +19,11 @@ static int common_columns_allowed(const we_batch *batch, const we_data *data, in
 static bool lower_all(we_batch *batch, const we_data *data, const source *input, we_error *error) {
     const we_engine *engine = batch->engine;
     we_optimise level = batch->options.optimise;
+    bool transpiled = engine->options.evaluator == WE_TRANSPILER;
     common_subtrees common;
     lowering_options options = {.precision = batch->precision,
                                 .simplify = level < WE_OPTIMISE_NONE,
-                                .fuse = level <= WE_OPTIMISE_FUSE &&
-                                        engine->options.evaluator != WE_TRANSPILER,
+                                .fuse = level <= WE_OPTIMISE_FUSE && !transpiled,
                                 .near_slots = batch->near_slots,
                                 .variables = batch->variables,
                                 .common = &common};
@@ -32,6 +32,8 @@ static bool lower_all(we_batch *batch, const we_data *data, const source *input,
     bool ok = choose_common(input, allowed, &common, error) &&
               lower_common(&options, &batch->common, error);
     leave_phase(&engine->watcher, WE_PHASE_LOWER, start);
+    if (transpiled) /* its slots are registers; only the common subtrees are interpreted */
+        options.near_slots = INT32_MAX;
     return ok && lower_batch(input, &options, batch->options.skip_invalid, engine->options.threads,
                              &engine->watcher, &batch->expressions, error);
 }
@@ -43,8 +45,8 @@ static bool fill_batch(we_batch *batch, const we_data *data, const we_expression
     const backend *evaluator = batch->engine->backend;
     source input;
     bool ok = open_source(&input, expressions, data->variables, error) &&
-              evaluator->plan(batch, data, expressions->count, error) &&
-              lower_all(batch, data, &input, error) && evaluator->prepare(batch, error);
+              evaluator->plan(batch, error) && lower_all(batch, data, &input, error) &&
+              evaluator->prepare(batch, data->rows, error);
     close_source(&input);
     return ok;
 }
@@ -137,6 +139,8 @@ static we_status evaluate_once(we_evaluator evaluator, we_engine *engine,
     if (engine && engine->options.evaluator != evaluator)
         return conclude(FAIL(&failure, WE_ERROR_ARGUMENT, "the engine runs another evaluator"),
                         &failure, error);
+    /* One evaluation never pays back the longer compile of more rows a thread. */
+    we_batch_options options = {.rows_per_thread = evaluator == WE_TRANSPILER ? 1 : 0};
     we_engine *own = NULL;
     we_data *data = NULL;
     we_batch *batch = NULL;
@@ -146,7 +150,7 @@ static we_status evaluate_once(we_evaluator evaluator, we_engine *engine,
     if (status == WE_OK)
         status = we_data_create(engine ? engine : own, x, NULL, x->type, &data, error);
     if (status == WE_OK)
-        status = we_batch_create(data, expressions, NULL, &batch, error);
+        status = we_batch_create(data, expressions, &options, &batch, error);
     if (status == WE_OK)
         status = we_evaluate(batch, data, parameters, WE_OUTPUT_HOST, result, error);
     we_batch_destroy(batch);

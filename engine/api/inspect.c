@@ -50,7 +50,7 @@ we_status we_inspect(const we_expressions *expressions, int64_t variables,
               (infos || expressions->count == 0 || null_argument(&failure));
     for (int64_t variable = 0; ok && used && variable < variables; variable++)
         used[variable] = false;
-    ok = ok && (inspect_all(&input, infos, used) || OUT_OF_MEMORY(&failure));
+    ok = ok && (!infos || inspect_all(&input, infos, used) || OUT_OF_MEMORY(&failure));
     close_source(&input);
     return conclude(ok, &failure, error);
 }

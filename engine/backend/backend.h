@@ -59,10 +59,10 @@ struct backend {
     bool (*upload)(we_engine *engine, const we_matrix *x, int64_t stride, we_precision precision,
                    void *to, we_error *error);
 
-    /* Before lowering: checks and completes the options, and sets `near_slots`. */
-    bool (*plan)(we_batch *batch, const we_data *data, int64_t expressions, we_error *error);
-    /* After it. */
-    bool (*prepare)(we_batch *batch, we_error *error);
+    /* Before lowering: checks the options, and sets `near_slots`. */
+    bool (*plan)(we_batch *batch, we_error *error);
+    /* After it: completes them for data of this many rows, and loads or compiles. */
+    bool (*prepare)(we_batch *batch, int64_t rows, we_error *error);
     void (*discard)(we_batch *batch);
 
     /* Never called with no rows or no expressions. */

@@ -59,14 +59,14 @@ static bool upload(we_engine *engine, const we_matrix *x, int64_t stride, we_pre
     return true;
 }
 
-static bool plan(we_batch *batch, const we_data *data, int64_t expressions, we_error *error) {
-    (void)data, (void)expressions, (void)error;
+static bool plan(we_batch *batch, we_error *error) {
+    (void)error;
     batch->near_slots = INT32_MAX;
     return true;
 }
 
-static bool prepare(we_batch *batch, we_error *error) {
-    (void)batch, (void)error;
+static bool prepare(we_batch *batch, int64_t rows, we_error *error) {
+    (void)batch, (void)rows, (void)error;
     return true;
 }
 

@@ -6,5 +6,6 @@
 #include "machine/hoist.h"
 
 void JOIN(hoist_, VARIANT)(word *words, const entry *program, const double *parameters) {
-    run_steps(words, *program, parameters);
+    copy_parameters(words, *program, parameters, 0, 1);
+    compute_steps(words, *program);
 }

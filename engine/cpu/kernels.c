@@ -21,6 +21,9 @@ typedef struct {
 INLINE instruction load_instruction(const word *address) {
     return address->code;
 }
+INLINE instruction opaque(instruction code) {
+    return code;
+}
 INLINE real load_constant(const memory *at, uint32_t index) {
     return splat(at->words[index].BY_PRECISION(float64, float32));
 }
@@ -46,7 +49,7 @@ INLINE void store_slot(const memory *at, uint32_t index, rows values) {
 #include "machine/machine.h"
 
 /* As many Float64s as fill a register, and the results that widen to them. */
-enum { SUMS = LANES > 1 ? sizeof(real) / sizeof(double) : 1 };
+enum { SUMS = LANES > 1 ? LANES *PRECISION / 64 : 1 };
 typedef double sums __attribute__((vector_size(SUMS * sizeof(double)), aligned(sizeof(double))));
 typedef scalar narrow __attribute__((vector_size(SUMS * sizeof(scalar)), aligned(sizeof(scalar))));
 

@@ -113,21 +113,27 @@ INLINE real lookup(table which, integer index) {
 }
 #endif
 
+INLINE bool any_true(condition test) {
+    return any_at_least((integer)test, 1);
+}
+
 /* The `finz` functions give a lane the same bits whatever its neighbours hold. They overflow and
  * underflow a little early, so libm does the infinite and zero lanes again. */
 INLINE condition is_extreme(real a) {
     return (absolute(a) == splat(INFINITY)) | (a == splat(0));
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): two arguments are lists */
 #define LIBRARY_FUNCTION(function, parameters, vector_call, lane_arguments)                        \
     OUT_OF_LINE real library_##function parameters {                                               \
         real result = vector_call;                                                                 \
         condition again = is_extreme(result);                                                      \
-        if (any_at_least((integer)again, 1))                                                       \
+        if (any_true(again))                                                                       \
             for (int i = 0; i < LANES; i++)                                                        \
                 result[i] = again[i] ? LIBM(function) lane_arguments : result[i];                  \
         return result;                                                                             \
     }
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define UNARY_FUNCTION(identifier, name, arity, work, function)                                    \
     LIBRARY_FUNCTION(function, (real a), SLEEF(function, u10)(a), (a[i]))
 #define BINARY_FUNCTION(identifier, name, arity, work, function)                                   \

@@ -52,7 +52,7 @@ foreach(precision 64 32)
     add_image(INTERPRETER interpreter/interpreter.cu ${precision} ${rows} ${machine_code})
     add_image(FRAME transpiler/frame.cu ${precision} ${rows} -ptx)
   endforeach()
-  add_image(DIVERGENT interpreter/interpreter.cu ${precision} 1 ${machine_code} -DLANES_DIVERGE)
+  add_image(DIVERGENT interpreter/interpreter.cu ${precision} 1 ${machine_code} -DWITHOUT_VOTES)
   add_image(SUPPORT cuda/support.cu ${precision} 1 ${machine_code})
 endforeach()
 

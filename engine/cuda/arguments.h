@@ -6,7 +6,7 @@
 
 enum {
     WARP_SIZE = 32,
-    MAX_BLOCK_SIZE = 512,
+    SAFE_BLOCK_SIZE = 512, /* every kernel allows this many threads */
     MAX_ROWS_PER_THREAD = 16,
     PACK_BYTES = 16,
     LINE_BYTES = 128,
@@ -14,8 +14,23 @@ enum {
     SATURATING_STEPS = 256
 };
 
+/* The largest block of each kernel. One fills a multiprocessor's 65,536 registers, so this also
+ * limits a thread's: fewer rows need fewer, and more warps then hide more latency. Two smaller
+ * blocks would do worse, as each would bring its own code and rows into the caches. */
+#define INTERPRETER_BLOCK(precision, rows)                                                         \
+    ((precision) * (rows) > 256 ? 512 : (precision) == 64 && (rows) == 4 ? 896 : 1024)
+#define TRANSPILED_BLOCK(precision, rows)                                                          \
+    ((precision) * (rows) <= 128 ? 1024 : (precision) == 32 && (rows) == 8 ? 768 : 512)
+#define REGISTER_LIMIT(block_size) (65536 / (block_size) / 8 * 8)
+
+/* Dividing by `value` is multiplying by `inverse` and shifting, for dividends below 2^31. */
+typedef struct {
+    uint32_t value, inverse, shift;
+} divisor;
+
 /* One launch covers some expressions over some rows, and every pointer is to the first of those.
- * Its work is cut into items: one expression over one chunk of rows. */
+ * Its work is cut into items, one expression over one chunk of rows, and those form tiles: a group
+ * of expressions over a span of chunks. */
 typedef struct {
     const word *words;     /* the whole batch's */
     const entry *entries;  /* [expressions + 1] */
@@ -25,9 +40,10 @@ typedef struct {
     char *result;          /* [expressions][result_bytes]: values, or each chunk's squared errors */
     int64_t result_bytes;
     uint32_t rows, chunk_rows;
-    uint32_t expressions, items;  /* fewer than 2^30 */
-    uint64_t inverse_expressions; /* multiplying by it and shifting divides by `expressions` */
-    uint32_t inverse_shift;
+    uint32_t expressions, chunks;
+    divisor group_size, groups, tile_items; /* tiles times tile_items is below 2^31 */
+    uint32_t span_chunks, tiles;
+
     uint32_t first_case; /* transpiler: the first expression's place in its module */
     uint32_t near_slots, far_slots;
     char *far_memory; /* [warps][far_slots] */
@@ -36,10 +52,9 @@ typedef struct {
 typedef struct {
     word *words;
     const entry *entries;
-    double *parameters;              /* the whole batch's */
-    const double *pinned_parameters; /* NULL, or a copy on the host to fetch them from */
+    const double *parameters; /* the whole batch's */
     uint32_t expressions;
-    uint32_t spacing; /* threads for each expression, of which one works */
+    uint32_t spacing; /* threads for each expression */
 } hoist_arguments;
 
 typedef struct {

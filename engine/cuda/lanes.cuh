@@ -29,10 +29,10 @@ INLINE float word_as_float(integer a) {
     return __int_as_float(a);
 }
 
-/* A vote keeps the warp on one path. Both paths give the same bits, so kernels whose lanes have
- * diverged anyway do without it. */
+/* A vote keeps the warp on one path. Both paths give the same bits, so code whose lanes have
+ * diverged, or that the compiler cannot prove together, does without it. */
 INLINE bool any_lane(bool test) {
-#ifdef LANES_DIVERGE
+#ifdef WITHOUT_VOTES
     return test;
 #else
     return __any_sync(ALL_LANES, test);

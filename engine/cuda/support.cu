@@ -1,21 +1,21 @@
 /* The small kernels before and after an evaluation, compiled for each precision. */
-#define LANES_DIVERGE
+#define WITHOUT_VOTES
 #include "maths/scalar_lanes.h"
 
 #include "machine/hoist.h"
 
+/* An expression's threads fetch its parameters together, as each read may cross the link. */
 extern "C" __global__ void hoist(hoist_arguments job) {
-    uint32_t each = blockDim.x / job.spacing, first = blockIdx.x * each;
-    if (job.pinned_parameters) /* all at once: each read crosses the link */
-        for (int64_t i = job.entries[first].parameters + threadIdx.x;
-             i < job.entries[min(first + each, job.expressions)].parameters; i += blockDim.x)
-            job.parameters[i] = job.pinned_parameters[i];
-    load_tables();
-    uint32_t expression = first + threadIdx.x / job.spacing;
-    if (expression < job.expressions && threadIdx.x % job.spacing == 0) {
-        entry program = job.entries[expression];
-        run_steps(job.words + program.start, program, job.parameters + program.parameters);
-    }
+    uint32_t thread = blockIdx.x * blockDim.x + threadIdx.x;
+    uint32_t expression = thread / job.spacing, place = thread % job.spacing;
+    entry program = {0, 0, 0, 0};
+    if (expression < job.expressions)
+        program = job.entries[expression];
+    copy_parameters(job.words + program.start, program, job.parameters + program.parameters,
+                    (int)place, (int)job.spacing);
+    load_tables(); /* and waits for the copies */
+    if (place == 0)
+        compute_steps(job.words + program.start, program);
 }
 
 /* A warp for each expression, adding its chunks in a fixed order. */

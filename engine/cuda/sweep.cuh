@@ -1,8 +1,8 @@
 /* The loop around an expression, the same for the interpreter and for generated code.
  *
- * A block owns a run of items, ordered by chunk and then by expression, and its warps take them
- * one by one. So all lanes of a warp run one expression, warps never wait for each other, and at
- * any time a block reads one or two chunks of X, which stay in its L1 cache.
+ * Blocks take tiles in turn, and a block's warps take its items one by one, by chunk and then by
+ * expression. So all lanes of a warp run one expression and warps never wait for each other, while
+ * a block stays on few chunks of X and one group's code, which is what its caches hold.
  *
  * A pass covers 32 x ROWS rows. A lane's rows lie in 16-byte packs, one in each 512 bytes.
  *
@@ -67,98 +67,93 @@ INLINE void stream_pack(scalar *to, pack each) {
 }
 
 /* `left` counts the rows from this lane's first to the end. */
+RARE void store_each(scalar *to, rows values, int left) {
+    __builtin_assume(__isGlobal(to));
+    EACH_ROW (i)
+        if (row_offset(i) < left)
+            to[row_offset(i)] = values.row[i];
+}
+
 INLINE void store_results(scalar *to, rows values, int left) {
-    if (USUALLY((uintptr_t)to % sizeof(pack) == 0 && left > row_offset(ROWS - 1))) {
+    if (USUALLY((uintptr_t)to % sizeof(pack) == 0 && left > row_offset(ROWS - 1)))
         UNROLLED for (int i = 0; i < PACKS; i++)
             stream_pack(to + row_offset(i * PACK_ROWS), pack_of(values, i));
-    } else {
-        EACH_ROW (i)
-            if (row_offset(i) < left)
-                to[row_offset(i)] = values.row[i];
-    }
+    else
+        store_each(to, values, left);
 }
 
 INLINE double add_squared_errors(double sum, const double *target, rows values, int left) {
-    double errors[ROWS];
     UNROLLED for (int i = 0; i < PACKS; i++) {
         target_pack each = *(const target_pack *)(target + row_offset(i * PACK_ROWS));
-        UNROLLED for (int j = 0; j < PACK_ROWS; j++) errors[i * PACK_ROWS + j] =
-            values.row[i * PACK_ROWS + j] - each.row[j];
+        UNROLLED for (int j = 0; j < PACK_ROWS; j++) {
+            double error = values.row[i * PACK_ROWS + j] - each.row[j];
+            if (row_offset(i * PACK_ROWS + j) < left)
+                sum = fma(error, error, sum);
+        }
     }
-    if (!USUALLY(!any_lane(left <= row_offset(ROWS - 1)))) {
-        asm volatile(""); /* keeps this a branch, rather than selects on every pass */
-        EACH_ROW (i)
-            errors[i] = row_offset(i) < left ? errors[i] : 0;
-    }
-    EACH_ROW (i)
-        sum = fma(errors[i], errors[i], sum);
     return sum;
 }
 
-/* Holds the entry as it was read: any arithmetic on it would wait for the read. */
-typedef struct {
-    uint32_t number, chunk, expression;
-    entry program;
-    uint32_t end; /* of its words, modulo 2^32 */
-} item;
-
-/* Past the block's last item this still reads a valid entry. */
-INLINE item take_item(const sweep_arguments *job, uint32_t *next) {
-    item taken;
-    taken.number = 0;
-    if (lane_number() == 0)
-        taken.number = atomicInc(next, UINT32_MAX - 1); /* a limit of all ones makes longer code */
-    taken.number = __shfl_sync(ALL_LANES, taken.number, 0);
-    taken.chunk = (uint32_t)(taken.number * job->inverse_expressions >> job->inverse_shift);
-    taken.expression = taken.number - taken.chunk * job->expressions;
-    taken.program = job->entries[taken.expression];
-    taken.end = (uint32_t)job->entries[taken.expression + 1].start;
-    return taken;
+OUT_OF_LINE double last_squared_errors(const double *target, rows values, int left) {
+    return add_squared_errors(0, target, values, left);
 }
 
-INLINE void run_item(const sweep_arguments *job, item work) {
-    const word *words = job->words + work.program.start;
-    if (lane_number() * 4 < work.end - (uint32_t)work.program.start + 3) /* a sector a lane */
+INLINE void run_item(const sweep_arguments *job, uint32_t expression, uint32_t chunk) {
+    entry program = job->entries[expression];
+    const word *words = job->words + program.start;
+    uint32_t length = (uint32_t)(job->entries[expression + 1].start - program.start);
+    if (lane_number() * 4 < length + 3) /* a 32-byte sector for each lane */
         asm volatile("prefetch.global.L1 [%0];" ::"l"(words + lane_number() * 4));
-    char *result = job->result + work.expression * job->result_bytes;
-    uint32_t first = work.chunk * job->chunk_rows, end = min(first + job->chunk_rows, job->rows);
+    uint32_t first = chunk * job->chunk_rows, end = min(first + job->chunk_rows, job->rows);
     double sum = 0;
 #pragma unroll 1
     do {
         uint32_t row = first + lane_number() * PACK_ROWS;
-        rows values =
-            evaluate_rows(job, work.expression, words, words + FIRST_INSTRUCTION(work.program),
-                          job->columns + (size_t)row * sizeof(scalar));
-        if (job->target)
-            sum = add_squared_errors(sum, job->target + row, values, (int)(job->rows - row));
+        rows values = evaluate_rows(job, expression, words, words + FIRST_INSTRUCTION(program),
+                                    job->columns + (size_t)row * sizeof(scalar));
+        int left = (int)(job->rows - row);
+        if (!job->target)
+            store_results((scalar *)(job->result + expression * job->result_bytes) + row, values,
+                          left);
+        else if (USUALLY(first + PASS_ROWS <= job->rows))
+            sum = add_squared_errors(sum, job->target + row, values, INT32_MAX);
         else
-            store_results((scalar *)result + row, values, (int)(job->rows - row));
+            sum += last_squared_errors(job->target + row, values, left);
         first += PASS_ROWS;
     } while (first < end);
     if (job->target) {
         sum = warp_total(sum);
         if (lane_number() == 0)
-            ((double *)result)[work.chunk] = sum;
+            ((double *)(job->result + expression * job->result_bytes))[chunk] = sum;
     }
+}
+
+INLINE uint32_t quotient(uint32_t a, divisor b) {
+    return (uint32_t)((uint64_t)a * b.inverse >> b.shift);
 }
 
 INLINE void sweep(const sweep_arguments *job) {
     __shared__ uint32_t next;
-    uint32_t share = job->items / gridDim.x, spare = job->items % gridDim.x;
-    uint32_t end = (blockIdx.x + 1) * share + min(blockIdx.x + 1, spare);
     if (threadIdx.x == 0)
-        next = blockIdx.x * share + min(blockIdx.x, spare);
+        next = 0;
     load_tables();
-    item work = take_item(job, &next);
 #pragma unroll 1
-    while (work.number < end) {
-        /* One ahead hides the entry's latency, but the last few are left to whoever is free. */
-        bool early = work.number + 2 * blockDim.x / WARP_SIZE < end;
-        item following = work;
-        if (early)
-            following = take_item(job, &next);
-        run_item(job, work);
-        work = early ? following : take_item(job, &next);
+    for (;;) {
+        uint32_t item = 0;
+        if (lane_number() == 0)
+            item = atomicInc(&next, UINT32_MAX - 1); /* a limit of all ones makes longer code */
+        item = __shfl_sync(ALL_LANES, item, 0);
+        uint32_t turn = quotient(item, job->tile_items), tile = turn * gridDim.x + blockIdx.x;
+        if (tile >= job->tiles)
+            return;
+        uint32_t place = item - turn * job->tile_items.value;
+        uint32_t span = quotient(tile, job->groups), group = tile - span * job->groups.value;
+        uint32_t chunk = quotient(place, job->group_size);
+        uint32_t expression =
+            group * job->group_size.value + (place - chunk * job->group_size.value);
+        chunk += span * job->span_chunks;
+        if (expression < job->expressions && chunk < job->chunks) /* tiles overhang the edges */
+            run_item(job, expression, chunk);
     }
 }
 

@@ -6,9 +6,8 @@ bool start_timeline(card *gpu, we_error *error) {
     gpu->spans_used = 0;
     if (!gpu->watcher->callback)
         return true;
-    bool ok = CUDA(&gpu->cuda, cuEventRecord, gpu->origin, gpu->queues[0].stream);
     gpu->origin_seconds = seconds_now();
-    return ok;
+    return CUDA(&gpu->cuda, cuEventRecord, gpu->origin, gpu->queues[0].stream);
 }
 
 bool begin_span(card *gpu, we_phase phase, CUstream stream, we_error *error) {
@@ -31,7 +30,7 @@ bool end_span(card *gpu, CUstream stream, we_error *error) {
            CUDA(&gpu->cuda, cuEventRecord, gpu->spans.items[gpu->spans_used++].end, stream);
 }
 
-bool report_events(card *gpu, timed_span span, we_error *error) {
+bool report_events(card *gpu, timed_span span, double woken, we_error *error) {
     float offset, length; /* milliseconds */
     if (!gpu->watcher->callback)
         return true;
@@ -40,13 +39,13 @@ bool report_events(card *gpu, timed_span span, we_error *error) {
         !CUDA(&gpu->cuda, cuEventElapsedTime, &length, span.start, span.end))
         return false;
     double end = fmin(gpu->origin_seconds + 1e-3 * (fmax(offset, 0) + length), seconds_now());
-    report_span(gpu->watcher, span.phase, end - 1e-3 * length, end);
+    report_span(gpu->watcher, span.phase, end - 1e-3 * length, fmax(end, woken));
     return true;
 }
 
-bool report_timeline(card *gpu, we_error *error) {
+bool report_timeline(card *gpu, double woken, we_error *error) {
     bool ok = true;
     for (int64_t i = 0; ok && i < gpu->spans_used; i++)
-        ok = report_events(gpu, gpu->spans.items[i], error);
+        ok = report_events(gpu, gpu->spans.items[i], i + 1 == gpu->spans_used ? woken : 0, error);
     return ok;
 }

@@ -12,8 +12,9 @@ bool start_timeline(card *gpu, we_error *error);
 bool begin_span(card *gpu, we_phase phase, CUstream stream, we_error *error);
 bool end_span(card *gpu, CUstream stream, we_error *error);
 
-/* These two need the events to have happened. */
-bool report_events(card *gpu, timed_span span, we_error *error);
-bool report_timeline(card *gpu, we_error *error);
+/* These two need the events to have happened. A span that the host was waiting for lasts until it
+ * woke, at `woken`, which is 0 for any other. In a timeline that is the last span. */
+bool report_events(card *gpu, timed_span span, double woken, we_error *error);
+bool report_timeline(card *gpu, double woken, we_error *error);
 
 #endif

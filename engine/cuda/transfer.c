@@ -6,27 +6,8 @@
 #include "cuda/timeline.h"
 
 #include <string.h>
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
 
-enum { STAGE_BYTES = 8 << 20, MIN_THREAD_BYTES = 64 << 10, CACHE_LINE = 64 };
-
-/* Without reading the destination first or pushing the stage out of the cache. */
-static void stream_bytes(char *to, const char *from, int64_t bytes) {
-#ifdef __SSE2__
-    int64_t head = smaller((int64_t)(-(uintptr_t)to % CACHE_LINE), bytes), at = head;
-    memcpy(to, from, (size_t)head);
-    for (; at + CACHE_LINE <= bytes; at += CACHE_LINE)
-        for (int i = 0; i < CACHE_LINE / (int)sizeof(__m128i); i++)
-            _mm_stream_si128((__m128i *)(to + at) + i,
-                             _mm_loadu_si128((const __m128i *)(from + at) + i));
-    memcpy(to + at, from + at, (size_t)(bytes - at));
-    _mm_sfence();
-#else
-    memcpy(to, from, (size_t)bytes);
-#endif
-}
+enum { STAGE_BYTES = 8 << 20, MIN_THREAD_BYTES = 64 << 10 };
 
 void copy_on_threads(void *to, const void *from, int64_t bytes, int threads) {
     if (bytes < 2 * MIN_THREAD_BYTES) {
@@ -36,10 +17,10 @@ void copy_on_threads(void *to, const void *from, int64_t bytes, int threads) {
     int64_t share = larger(round_up(divide_up(bytes, threads), 4096), MIN_THREAD_BYTES);
 #pragma omp parallel for num_threads(threads)
     for (int64_t at = 0; at < bytes; at += share)
-        stream_bytes((char *)to + at, (const char *)from + at, smaller(share, bytes - at));
+        memcpy((char *)to + at, (const char *)from + at, (size_t)smaller(share, bytes - at));
 }
 
-static bool retire(card *gpu, stage *oldest, we_error *error) {
+static bool retire(card *gpu, stage *oldest, bool finishing, we_error *error) {
     if (!oldest->busy)
         return true;
     oldest->busy = false;
@@ -51,7 +32,7 @@ static bool retire(card *gpu, stage *oldest, we_error *error) {
     copy_on_threads(oldest->destination, oldest->pinned.memory, oldest->bytes, gpu->threads);
     leave_phase(gpu->watcher, WE_PHASE_DOWNLOAD, start);
     return report_events(gpu, (timed_span){WE_PHASE_DOWNLOAD, oldest->started, oldest->finished},
-                         error);
+                         finishing ? start : 0, error);
 }
 
 /* Returns NULL on failure. */
@@ -59,7 +40,7 @@ static stage *take_stage(card *gpu, char *destination, int64_t wanted, we_error 
     stage *taken = &gpu->stages[gpu->next_stage];
     gpu->next_stage = (gpu->next_stage + 1) % STAGE_COUNT;
     int64_t bytes = smaller(wanted, STAGE_BYTES);
-    if (!retire(gpu, taken, error) || !reserve_pinned(gpu, &taken->pinned, bytes, error))
+    if (!retire(gpu, taken, false, error) || !reserve_pinned(gpu, &taken->pinned, bytes, error))
         return NULL;
     taken->busy = true;
     taken->destination = destination;
@@ -70,7 +51,7 @@ static stage *take_stage(card *gpu, char *destination, int64_t wanted, we_error 
 bool finish_transfers(card *gpu, we_error *error) {
     bool ok = true;
     for (int i = 0; ok && i < STAGE_COUNT; i++)
-        ok = retire(gpu, &gpu->stages[(gpu->next_stage + i) % STAGE_COUNT], error);
+        ok = retire(gpu, &gpu->stages[(gpu->next_stage + i) % STAGE_COUNT], true, error);
     gpu->next_stage = 0; /* so that small transfers pin one stage only */
     return ok;
 }

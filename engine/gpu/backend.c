@@ -123,12 +123,13 @@ static bool transpile(card *gpu, const we_batch *batch, gpu_batch *state, we_err
     if (!(state->modules = calloc((size_t)count, sizeof *state->modules)))
         return OUT_OF_MEMORY(error);
     state->module_count = count;
-    ptx_options style = {batch->precision, batch->options.rows_per_thread, batch->near_slots};
+    ptx_options style = {batch->precision, batch->options.rows_per_thread};
     return compile_modules(gpu, &batch->expressions, &batch->options, &style, state->modules,
                            error);
 }
 
-static bool prepare(we_batch *batch, we_error *error) {
+static bool prepare(we_batch *batch, int64_t rows, we_error *error) {
+    tune_batch(batch, rows);
     card *gpu = card_of(batch->engine);
     gpu_batch *state = batch->state = calloc(1, sizeof *state);
     if (!state)
@@ -182,6 +183,6 @@ const backend *gpu_backend(void) {
 }
 
 bool show_ptx(const programs *one, we_precision precision, text *out, we_error *error) {
-    ptx_options style = {precision, default_rows_per_thread(WE_TRANSPILER, precision), INT32_MAX};
+    ptx_options style = {precision, default_rows_per_thread(precision)};
     return write_module(out, one, 0, one->count, &style, error);
 }

@@ -24,7 +24,7 @@ static bool start_trial(card *gpu, probe kind, void *memory, double *amount, we_
         return reserve_pinned(gpu, pinned, LINK_BYTES, error) &&
                CUDA(&gpu->cuda, cuMemcpyDtoHAsync, pinned->memory, on_card(memory), LINK_BYTES,
                     stream);
-    launch_shape shape = {BLOCKS_PER_MULTIPROCESSOR * gpu->info.multiprocessors, MAX_BLOCK_SIZE, 0,
+    launch_shape shape = {BLOCKS_PER_MULTIPROCESSOR * gpu->info.multiprocessors, SAFE_BLOCK_SIZE, 0,
                           false};
     *amount = (double)shape.blocks * shape.block_size * REPEATS * SATURATING_STEPS;
     kernel code;

@@ -11,10 +11,10 @@
 #include <string.h>
 
 enum {
-    MAX_ITEMS = (1 << 30) - 1, /* in a launch */
+    MAX_ITEMS = 1 << 28, /* in a launch; with the edges of its tiles, below 2^31 */
     MAX_LAUNCH_ROWS = 1 << 30,
     /* Up to these sizes kernels use pinned host memory directly, which saves queueing a copy. */
-    MAX_DIRECT_PARAMETERS = 8192,
+    MAX_DIRECT_PARAMETERS = 2048,
     MAX_DIRECT_SUMS = 4096,
     PIECE_PARAMETERS = 1 << 17 /* more are sent in pieces, behind the kernels of the one before */
 };
@@ -55,9 +55,9 @@ static void cut_into_pieces(evaluation *run) {
     if (output == WE_OUTPUT_LOSS)
         most = room / ((run->chunks + 1) * (int64_t)sizeof(double));
     most = smaller(most, MAX_ITEMS / run->chunks);
-    most = smaller(most, divide_up(count, clamp(parameters / TUNE("PP", PIECE_PARAMETERS), 1, 8)));
+    most = smaller(most, divide_up(count, clamp(parameters / PIECE_PARAMETERS, 1, 8)));
     run->piece_expressions = divide_up(count, divide_up(count, larger(most, 1)));
-    run->direct_parameters = parameters <= MAX_DIRECT_PARAMETERS;
+    run->direct_parameters = parameters <= MAX_DIRECT_PARAMETERS && count <= MAX_SPREAD_EXPRESSIONS;
     run->direct_sums = output == WE_OUTPUT_LOSS && run->chunks * count <= MAX_DIRECT_SUMS;
 }
 
@@ -159,7 +159,7 @@ static bool run_piece(const evaluation *run, const queue *on, range piece, we_er
     const resident_programs *code = &run->state->expressions;
     int64_t rows = run->data->rows;
     we_output output = run->job->output;
-    const double *direct = run->direct_parameters ? gpu->pinned_parameters.memory : NULL;
+    const buffer *parameters = run->direct_parameters ? &gpu->pinned_parameters : &gpu->parameters;
     bool ok = send_parameters(run, on, piece, error);
     for (int64_t row = 0; ok && row < rows; row += run->launch_rows) {
         sweep_plan plan = {run->data,       code,
@@ -167,7 +167,7 @@ static bool run_piece(const evaluation *run, const queue *on, range piece, we_er
                            run->chunk_rows, .loss = output == WE_OUTPUT_LOSS};
         aim(run, on, &plan);
         ok = begin_span(gpu, WE_PHASE_KERNEL, on->stream, error) &&
-             (row > 0 || launch_hoist(run->batch, code, piece, direct, on, error)) &&
+             (row > 0 || launch_hoist(run->batch, code, piece, parameters->memory, on, error)) &&
              launch_sweep(run->batch, &plan, on, error) && end_span(gpu, on->stream, error);
         /* Only a piece of one expression is cut by rows, so its place is contiguous too. */
         if (ok && output == WE_OUTPUT_HOST)
@@ -201,9 +201,11 @@ static bool run_pieces(const evaluation *run, we_error *error) {
     ok = ok && finish_transfers(gpu, error);
     for (int i = 0; ok && i < queues_used(run); i++)
         ok = CUDA(&gpu->cuda, cuStreamSynchronize, gpu->queues[i].stream);
+    bool downloads = run->job->output != WE_OUTPUT_DEVICE && !run->direct_sums;
+    double woken = downloads ? 0 : seconds_now();
     if (ok && run->job->output == WE_OUTPUT_LOSS)
         average_losses(run);
-    return ok && report_timeline(gpu, error);
+    return ok && report_timeline(gpu, woken, error);
 }
 
 /* A kernel that wrote outside an allocation would take the whole context down. */

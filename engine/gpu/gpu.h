@@ -30,16 +30,24 @@ static inline int slot_bytes(const we_batch *batch) {
 }
 
 /* These are the backend's functions of the same names. */
-bool plan_on_gpu(we_batch *batch, const we_data *data, int64_t expressions, we_error *error);
+bool plan_on_gpu(we_batch *batch, we_error *error);
 bool evaluate_on_gpu(we_batch *batch, const we_data *data, const request *job, we_error *error);
 bool measure_gpu(we_engine *engine, we_ceilings *ceilings, we_error *error);
 
-int default_rows_per_thread(we_evaluator evaluator, we_precision precision);
+/* Fills in the defaults, once the programs are known. */
+void tune_batch(we_batch *batch, int64_t rows);
+
+int default_rows_per_thread(we_precision precision);
+
+typedef struct {
+    int64_t expressions, chunks; /* at most */
+    int64_t least_chunks;        /* groups shrink before spans fall below this */
+    int64_t tiles_per_block;     /* tiles shrink until a block has this many */
+} tile_shape;
+
+tile_shape choose_tile(const we_batch *batch, int64_t chunk_rows);
 
 /* How many rows one item of a launch should cover. */
 int64_t choose_chunk_rows(const we_batch *batch, int64_t rows, int64_t expressions);
-
-#include <stdlib.h>
-#define TUNE(name, value) (getenv(name) ? atoi(getenv(name)) : (value))
 
 #endif

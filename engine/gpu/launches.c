@@ -2,7 +2,6 @@
 
 enum {
     SUPPORT_BLOCK = 128,
-    MAX_SPREAD_EXPRESSIONS = 4096,
     MIN_BLOCK_ITEMS = 4,
     FAR_SLOT_BYTES = 128 << 20 /* past this, fewer blocks run at once */
 };
@@ -12,7 +11,7 @@ static int warps_per_block(const we_batch *batch) {
 }
 
 static int far_slots(const we_batch *batch, const programs *all) {
-    return (int)larger(all->slots - batch->near_slots, 0);
+    return (int)larger(all->slots - (batch->near_slots - 1), 0);
 }
 
 static int64_t far_bytes_per_block(const we_batch *batch, const programs *all) {
@@ -31,16 +30,15 @@ bool reserve_far_slots(const we_batch *batch, queue *on, we_error *error) {
 }
 
 bool launch_hoist(const we_batch *batch, const resident_programs *code, range expressions,
-                  const double *pinned_parameters, const queue *on, we_error *error) {
+                  const double *parameters, const queue *on, we_error *error) {
     if (code->host->steps == 0)
         return true;
     card *gpu = card_of(batch->engine);
     const gpu_batch *state = batch->state;
     /* Neighbouring expressions would diverge and take turns, so a few get a warp each. */
     uint32_t spacing = expressions.count <= MAX_SPREAD_EXPRESSIONS ? WARP_SIZE : 1;
-    hoist_arguments arguments = {
-        code->words,       code->entries + expressions.first, gpu->parameters.memory,
-        pinned_parameters, (uint32_t)expressions.count,       spacing};
+    hoist_arguments arguments = {code->words, code->entries + expressions.first, parameters,
+                                 (uint32_t)expressions.count, spacing};
     launch_shape shape = {divide_up(expressions.count * spacing, SUPPORT_BLOCK), SUPPORT_BLOCK, 0,
                           false};
     return launch(gpu, &state->hoist, shape, on->stream, &arguments, error);
@@ -68,26 +66,57 @@ static sweep_arguments arguments_for(const sweep_plan *plan, range expressions) 
         .rows = (uint32_t)plan->rows.count,
         .chunk_rows = (uint32_t)plan->chunk_rows,
         .expressions = (uint32_t)expressions.count,
-        .items = (uint32_t)(expressions.count * divide_up(plan->rows.count, plan->chunk_rows)),
-        /* Granlund and Montgomery's division by a constant, for dividends below 2^31. */
-        .inverse_shift = 31 + 64 - __builtin_clzll((uint64_t)expressions.count)};
-    arguments.inverse_expressions =
-        ((uint64_t)1 << arguments.inverse_shift) / expressions.count + 1;
+        .chunks = (uint32_t)divide_up(plan->rows.count, plan->chunk_rows)};
     return arguments;
+}
+
+/* By Granlund and Montgomery's method. */
+static divisor divisor_of(int64_t number) {
+    uint32_t shift = 31;
+    while (((int64_t)1 << (shift - 31)) < number)
+        shift++;
+    return (divisor){(uint32_t)number, (uint32_t)divide_up((int64_t)1 << shift, number), shift};
+}
+
+static int64_t greatest_common_divisor(int64_t a, int64_t b) {
+    return b ? greatest_common_divisor(b, a % b) : a;
+}
+
+/* Cuts tiles as large as wanted, if that still leaves each block many, and says how many blocks
+ * to launch. */
+static int64_t cut_tiles(sweep_arguments *job, tile_shape wanted, int64_t blocks) {
+    int64_t items = (int64_t)job->expressions * job->chunks;
+    int64_t most = larger(items / (blocks * wanted.tiles_per_block), 1);
+    int64_t groups =
+        divide_up(job->expressions, clamp(most / wanted.least_chunks, 1, wanted.expressions));
+    int64_t group_size = divide_up(job->expressions, groups);
+    int64_t spans = divide_up(job->chunks, clamp(most / group_size, 1, wanted.chunks));
+    groups = divide_up(job->expressions, group_size);
+    job->span_chunks = (uint32_t)divide_up(job->chunks, spans);
+    job->group_size = divisor_of(group_size);
+    job->groups = divisor_of(groups);
+    job->tile_items = divisor_of(group_size * job->span_chunks);
+    job->tiles = (uint32_t)(groups * divide_up(job->chunks, job->span_chunks));
+    /* With a common divisor a block would meet the same few groups again and again. */
+    while (job->chunks > job->span_chunks && blocks < job->tiles &&
+           greatest_common_divisor(blocks, groups) > 1)
+        blocks--;
+    return smaller(blocks, job->tiles);
 }
 
 /* As many blocks as the card holds at once, unless that leaves them nearly nothing to do. */
 static bool launch_blocks(const we_batch *batch, const kernel *code, launch_shape shape,
-                          CUstream stream, sweep_arguments *arguments, we_error *error) {
+                          tile_shape tile, CUstream stream, sweep_arguments *arguments,
+                          we_error *error) {
     card *gpu = card_of(batch->engine);
     int resident;
     if (!resident_blocks(gpu, code, shape, &resident, error))
         return false;
     int least =
         batch->options.mapping == WE_THREAD_PER_EXPRESSION ? shape.block_size : MIN_BLOCK_ITEMS;
-    shape.blocks = smaller(
-        shape.blocks, smaller(larger(resident, 1) * gpu->info.multiprocessors * TUNE("WAVES", 1),
-                              divide_up(arguments->items, least)));
+    int64_t blocks = smaller(larger(resident, 1) * gpu->info.multiprocessors,
+                             divide_up((int64_t)arguments->expressions * arguments->chunks, least));
+    shape.blocks = cut_tiles(arguments, tile, smaller(shape.blocks, blocks));
     return launch(gpu, code, shape, stream, arguments, error);
 }
 
@@ -104,7 +133,9 @@ static bool interpret(const we_batch *batch, const sweep_plan *plan, range expre
         batch->options.block_size,
         (int)arguments.near_slots * slot_bytes(batch) * warps_per_block(batch),
         plan->code == &state->expressions};
-    return launch_blocks(batch, &state->interpreter, shape, on->stream, &arguments, error);
+    tile_shape tile =
+        shape.evaluates ? choose_tile(batch, plan->chunk_rows) : (tile_shape){all->count, 1, 1, 1};
+    return launch_blocks(batch, &state->interpreter, shape, tile, on->stream, &arguments, error);
 }
 
 static bool run_modules(const we_batch *batch, const sweep_plan *plan, range expressions,
@@ -121,8 +152,9 @@ static bool run_modules(const we_batch *batch, const sweep_plan *plan, range exp
         sweep_arguments arguments =
             arguments_for(plan, (range){first, smaller((module + 1) * size, end) - first});
         arguments.first_case = (uint32_t)(first % size);
+        tile_shape tile = choose_tile(batch, plan->chunk_rows);
         ok = launch_blocks(batch, &state->modules[module].code,
-                           (launch_shape){INT32_MAX, batch->options.block_size, 0, true},
+                           (launch_shape){INT32_MAX, batch->options.block_size, 0, true}, tile,
                            (module - first_module) % 2 ? on->side : on->stream, &arguments, error);
     }
     return ok && (!several || follow(gpu, on->stream, on->side, error));

@@ -4,6 +4,9 @@
 
 #include "gpu/gpu.h"
 
+/* Up to this many expressions get a warp each for their steps. */
+enum { MAX_SPREAD_EXPRESSIONS = 4096 };
+
 typedef struct {
     int64_t first, count;
 } range;
@@ -20,9 +23,9 @@ typedef struct {
 
 bool reserve_far_slots(const we_batch *batch, queue *on, we_error *error);
 
-/* Unless `pinned_parameters` is NULL the kernel fetches them from there itself. */
+/* `parameters` is the whole batch's, on the card or pinned. */
 bool launch_hoist(const we_batch *batch, const resident_programs *code, range expressions,
-                  const double *pinned_parameters, const queue *on, we_error *error);
+                  const double *parameters, const queue *on, we_error *error);
 bool launch_sweep(const we_batch *batch, const sweep_plan *plan, const queue *on, we_error *error);
 bool launch_total(const we_batch *batch, total_arguments *arguments, const queue *on,
                   we_error *error);

@@ -170,7 +170,7 @@ typedef struct {
     we_optimise optimise;
     /* Both GPU evaluators */
     int rows_per_thread; /* 1, 2, 4, 6 or 8 in Float64; 1, 4, 8, 12 or 16 in Float32 */
-    int block_size;      /* a multiple of 32, up to 512 */
+    int block_size;      /* a multiple of 32 up to 512, or with few rows a thread, up to 1,024 */
     we_launch launch;
     /* Interpreter. A thread per expression diverges, and implies one row a thread. */
     we_mapping mapping;
@@ -289,7 +289,7 @@ typedef enum {
     WE_PHASE_COMPILE,  /* on the driver route, all of cuModuleLoadDataEx */
     WE_PHASE_LOAD,
     WE_PHASE_UPLOAD, /* data, programs and parameters, with their allocation */
-    WE_PHASE_KERNEL, /* on the CPU: the evaluation */
+    WE_PHASE_KERNEL, /* with the latency of launching and of waking; on the CPU, the evaluation */
     WE_PHASE_DOWNLOAD,
     WE_PHASE_COUNT
 } we_phase;

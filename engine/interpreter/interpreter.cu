@@ -8,12 +8,13 @@ typedef struct {
     const word *words;
     const char *columns;
     uint32_t near_slots; /* the shared address of this lane's part of the first */
-    const sweep_arguments *job;
+    uint32_t column_lines;
+    char *far_memory;
+    uint32_t far_slots;
 } memory;
 
-/* Hides where a value came from. Left alone, the compiler works out every case's addresses before
- * the dispatch, and each base again from scratch. */
-INLINE uint32_t opaque(uint32_t value) {
+/* These hide where a value came from. Otherwise the compiler makes each base address anew. */
+INLINE uint32_t opaque_number(uint32_t value) {
     asm volatile("" : "+r"(value));
     return value;
 }
@@ -22,6 +23,10 @@ INLINE const char *opaque_address(const void *address) {
     __builtin_assume(__isGlobal(address));
     return (const char *)address;
 }
+INLINE instruction opaque(instruction code) {
+    instruction same = {opaque_number(code.head), opaque_number(code.index)};
+    return same;
+}
 
 INLINE instruction load_instruction(const word *address) {
     uint2 loaded = __ldg((const uint2 *)address);
@@ -29,22 +34,22 @@ INLINE instruction load_instruction(const word *address) {
     return code;
 }
 INLINE real load_constant(const memory *at, uint32_t index) {
-    return __ldg(&at->words[opaque(index)].BY_PRECISION(float64, float32));
+    return __ldg(&at->words[index].BY_PRECISION(float64, float32));
 }
 INLINE rows load_column(const memory *at, uint32_t index) {
     return load_packs(
-        (const pack *)(at->columns + (size_t)(opaque(index) * LINE_BYTES) * at->job->column_lines));
+        (const pack *)(at->columns + (size_t)(index * LINE_BYTES) * at->column_lines));
 }
 INLINE void store_packs(pack *first, rows values) {
     UNROLLED for (int i = 0; i < PACKS; i++) first[i * WARP_SIZE] = pack_of(values, i);
 }
 INLINE pack *near_slot(const memory *at, uint32_t index) {
-    return (pack *)__cvta_shared_to_generic(at->near_slots + opaque(index) * SLOT_BYTES);
+    return (pack *)__cvta_shared_to_generic(at->near_slots + index * SLOT_BYTES);
 }
 INLINE pack *far_slot(const memory *at, uint32_t index) {
-    uint32_t thread = opaque(blockIdx.x * blockDim.x + threadIdx.x);
-    size_t slot = (size_t)(thread / WARP_SIZE) * at->job->far_slots + opaque(index);
-    return (pack *)(at->job->far_memory + slot * SLOT_BYTES) + thread % WARP_SIZE;
+    uint32_t thread = opaque_number(blockIdx.x * blockDim.x + threadIdx.x);
+    size_t slot = (size_t)(thread / WARP_SIZE) * at->far_slots + index;
+    return (pack *)(at->far_memory + slot * SLOT_BYTES) + thread % WARP_SIZE;
 }
 INLINE rows load_slot(const memory *at, uint32_t index) {
     return load_packs(near_slot(at, index));
@@ -66,22 +71,29 @@ INLINE rows evaluate_rows(const sweep_arguments *job, uint32_t, const word *word
     extern __shared__ pack shared_slots[];
     uint32_t near = (uint32_t)__cvta_generic_to_shared(shared_slots + lane_number()) +
                     threadIdx.x / WARP_SIZE * job->near_slots * SLOT_BYTES;
-    memory at = {(const word *)opaque_address(words), opaque_address(columns), opaque(near), job};
+    memory at = {(const word *)opaque_address(words),
+                 opaque_address(columns),
+                 opaque_number(near),
+                 job->column_lines,
+                 job->far_memory,
+                 job->far_slots};
     return run_instructions(&at, instructions);
 }
 
-#ifndef LANES_DIVERGE
-extern "C" __global__ void __launch_bounds__(MAX_BLOCK_SIZE, 1)
-    interpret(const __grid_constant__ sweep_arguments job) {
+#define KERNEL extern "C" __global__ void __launch_bounds__(INTERPRETER_BLOCK(PRECISION, ROWS), 1)
+
+#ifndef WITHOUT_VOTES
+KERNEL
+interpret(const __grid_constant__ sweep_arguments job) {
     sweep(&job);
 }
 #else
 /* The design to compare with: neighbouring threads run different expressions, and so diverge. */
-extern "C" __global__ void __launch_bounds__(MAX_BLOCK_SIZE, 1)
-    interpret(const __grid_constant__ sweep_arguments job) {
+KERNEL
+interpret(const __grid_constant__ sweep_arguments job) {
     load_tables();
-    for (uint32_t number = blockIdx.x * blockDim.x + threadIdx.x; number < job.items;
-         number += gridDim.x * blockDim.x) {
+    for (uint32_t number = blockIdx.x * blockDim.x + threadIdx.x;
+         number < job.expressions * job.chunks; number += gridDim.x * blockDim.x) {
         uint32_t chunk = number / job.expressions, expression = number % job.expressions;
         entry program = job.entries[expression];
         const word *words = job.words + program.start;

@@ -60,7 +60,7 @@ static inline bool is_small_power(const node *power) {
 
 typedef struct {
     const char *name;
-    int32_t variable; /* -1 if several variables have this name */
+    int32_t variable;
 } variable_name;
 
 /* The expressions with what their names can mean. Read-only once open, so threads share it. */
@@ -68,7 +68,7 @@ typedef struct {
     we_expressions expressions;
     const we_dialect *dialect;
     int64_t variables;
-    variable_name *names; /* sorted */
+    variable_name *names; /* sorted without regard to case */
     int64_t name_count;
 } source;
 

@@ -50,11 +50,15 @@ void set_error_at(const lexer *scanner, const char *place, we_status status, con
     scanner->error->column = count_characters(scanner->text, place) + 1;
 }
 
-static int name_character_length(const char *c) {
-    if (((*c | 0x20) >= 'a' && (*c | 0x20) <= 'z') || *c == '_' || is_digit(*c))
-        return 1;
-    return (*c & 0x80) && !STARTS_WITH(c, MINUS_SIGN) && !STARTS_WITH(c, SQRT_SIGN) &&
-           !STARTS_WITH(c, CBRT_SIGN) && !STARTS_WITH(c, NO_BREAK_SPACE);
+static bool is_ascii_name_character(char c) {
+    return ((unsigned)(c | 0x20) - 'a' < 26) | (c == '_') | ((unsigned)c - '0' < 10);
+}
+
+/* Any other byte of UTF-8 may be part of a name too. */
+static inline bool is_name_character(const char *c) {
+    return is_ascii_name_character(*c) ||
+           ((*c & 0x80) && !STARTS_WITH(c, MINUS_SIGN) && !STARTS_WITH(c, SQRT_SIGN) &&
+            !STARTS_WITH(c, CBRT_SIGN) && !STARTS_WITH(c, NO_BREAK_SPACE));
 }
 
 /* Returns where the next token starts, or NULL inside an unterminated comment. */
@@ -139,7 +143,7 @@ static double decimal_value(decimal *number, bool single) {
 static bool scan_hexadecimal(lexer *scanner, token *out) {
     const char *digits = out->start + 2;
     size_t count = strspn(digits, "0123456789abcdefABCDEF");
-    if (count == 0 || count > 16 || digits[count] == '.' || name_character_length(digits + count))
+    if (count == 0 || count > 16 || digits[count] == '.' || is_name_character(digits + count))
         return FAIL_AT(scanner, out->start, WE_ERROR_SYNTAX, "malformed hexadecimal number");
     out->value = (double)strtoull(digits, NULL, 16);
     out->length = (int)count + 2;
@@ -166,7 +170,7 @@ __attribute__((noinline)) static bool scan_number(lexer *scanner, token *out) {
     out->integer &= c == marker;
     bool single = c != marker && *marker == 'f';
 
-    if (*c == '.' || (c[-1] == '.' && (*c == '(' || name_character_length(c))))
+    if (*c == '.' || (c[-1] == '.' && (*c == '(' || is_name_character(c))))
         return FAIL_AT(scanner, out->start, WE_ERROR_SYNTAX, "malformed number");
     out->value = decimal_value(&number, single);
     out->length = (int)(c - out->start);
@@ -174,20 +178,18 @@ __attribute__((noinline)) static bool scan_number(lexer *scanner, token *out) {
                                            "the number overflows Float%d", single ? 32 : 64);
 }
 
-bool advance(lexer *scanner) {
+static bool scan_token(lexer *scanner, const char *end) {
     token *out = &scanner->current;
-    const char *end = out->start + out->length;
     const char *c = skip_space(scanner, end);
     if (!c)
         return false;
-    scanner->previous_kind = out->kind;
     *out = (token){.kind = *c, .start = c, .length = *c != 0, .after_space = c != end};
 
     if (is_digit(*c) || (*c == '.' && is_digit(c[1])))
         return scan_number(scanner, out);
-    if (name_character_length(c)) {
+    if (is_name_character(c)) {
         out->kind = TOKEN_NAME;
-        while (name_character_length(c + out->length))
+        while (is_name_character(c + out->length))
             out->length++;
     } else if (*c & 0x80) {
         out->kind = STARTS_WITH(c, SQRT_SIGN)   ? TOKEN_SQRT
@@ -200,5 +202,18 @@ bool advance(lexer *scanner) {
     } else if (*c == '+' && c[1] == '+') {
         return FAIL_AT(scanner, c, WE_ERROR_SYNTAX, "unknown operator '++'");
     }
+    return true;
+}
+
+/* Mispredicted branches are most of the cost of parsing, so the commonest tokens take only one. */
+bool advance(lexer *scanner) {
+    token *out = &scanner->current;
+    const char *end = out->start + out->length, *c = end + (*end == ' ');
+    scanner->previous_kind = out->kind;
+    static const bool is_punctuation[256] = {
+        ['('] = 1, [')'] = 1, ['+'] = 1, ['-'] = 1, ['*'] = 1, ['/'] = 1, ['^'] = 1};
+    if (!is_punctuation[(uint8_t)*c] || ((c[1] == *c) & ((*c == '*') | (*c == '+'))))
+        return scan_token(scanner, end);
+    *out = (token){.kind = *c, .start = c, .length = 1, .after_space = c != end};
     return true;
 }

@@ -35,13 +35,9 @@ const we_dialect *we_dialect_at(int index) {
     return index >= 0 && index < COUNT_OF(dialects) ? &dialects[index] : NULL;
 }
 
-static int compare_token(const token *name, const char *other) {
-    int order = strncmp(name->start, other, (size_t)name->length);
-    return order ? order : -(other[name->length] != 0);
-}
-
 static bool spells(const token *name, const char *other) {
-    return *name->start == *other && compare_token(name, other) == 0;
+    return *name->start == *other && strncmp(name->start, other, (size_t)name->length) == 0 &&
+           !other[name->length];
 }
 
 int find_function(const token *name) {
@@ -54,12 +50,44 @@ int find_function(const token *name) {
     return NO_FUNCTION;
 }
 
-static int compare_names(const void *a, const void *b) {
-    return strcmp(((const variable_name *)a)->name, ((const variable_name *)b)->name);
+static int lower_case(char c) {
+    return c >= 'A' && c <= 'Z' ? c | 0x20 : (unsigned char)c;
 }
 
-static int compare_with_name(const void *name, const void *entry) {
-    return compare_token(name, ((const variable_name *)entry)->name);
+/* Ignores the case of ASCII letters, whatever the locale. */
+static int compare_letters(const char *name, size_t length, const char *other) {
+    size_t i = 0;
+    while (i < length && lower_case(name[i]) == lower_case(other[i]))
+        i++;
+    return (i < length ? lower_case(name[i]) : 0) - lower_case(other[i]);
+}
+
+static int compare_names(const void *left, const void *right) {
+    const variable_name *a = left, *b = right;
+    return compare_letters(a->name, strlen(a->name), b->name);
+}
+
+enum { NO_COLUMN = -1, SEVERAL_COLUMNS = -2 };
+
+/* The variable of exactly this name, or failing that and if `any_case`, of it in another case. */
+static int32_t find_column(const source *input, const token *name, bool any_case) {
+    int64_t first = 0;
+    for (int64_t end = input->name_count; first < end;) {
+        int64_t middle = (first + end) / 2;
+        if (compare_letters(name->start, (size_t)name->length, input->names[middle].name) > 0)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    int32_t exact = NO_COLUMN, loose = NO_COLUMN;
+    for (int64_t i = first;
+         i < input->name_count &&
+         compare_letters(name->start, (size_t)name->length, input->names[i].name) == 0;
+         i++) {
+        int32_t *found = spells(name, input->names[i].name) ? &exact : &loose;
+        *found = *found == NO_COLUMN ? input->names[i].variable : SEVERAL_COLUMNS;
+    }
+    return exact == NO_COLUMN && any_case ? loose : exact;
 }
 
 static bool sort_names(source *input, we_error *error) {
@@ -73,9 +101,6 @@ static bool sort_names(source *input, we_error *error) {
         if (given[variable])
             names[input->name_count++] = (variable_name){given[variable], variable};
     qsort(names, (size_t)input->name_count, sizeof *names, compare_names);
-    for (int64_t i = 1; i < input->name_count; i++)
-        if (compare_names(&names[i - 1], &names[i]) == 0)
-            names[i - 1].variable = names[i].variable = -1;
     return true;
 }
 
@@ -165,28 +190,33 @@ static bool resolve_indexed(const source *input, const lexer *scanner, const tok
                    input->variables == 1 ? "" : "s");
 }
 
+static const double *find_constant(const token *name) {
+    for (int i = 0; i < COUNT_OF(constants); i++)
+        if (spells(name, constants[i].name))
+            return &constants[i].value;
+    return NULL;
+}
+
 bool resolve_name(const source *input, const lexer *scanner, const token *name, int64_t subscript,
                   node *leaf) {
     int64_t index = index_in(name, subscript);
-    bool indexed = indexes(input->dialect, name, index);
-    bool plain = subscript == NO_SUBSCRIPT;
+    bool indexed = indexes(input->dialect, name, index), plain = subscript == NO_SUBSCRIPT;
+    const double *constant = plain && !indexed ? find_constant(name) : NULL;
     if (plain && input->name_count > 0 && (!indexed || input->dialect == dialects)) {
-        const variable_name *column = bsearch(name, input->names, (size_t)input->name_count,
-                                              sizeof *column, compare_with_name);
-        if (column) {
-            *leaf = (node){.op = OP_VARIABLE, .index = column->variable};
-            return column->variable >= 0 ||
+        /* Columns headed P1 or PI are far more likely to be something else. */
+        bool any_case = !constant && !(indexed && *name->start == input->dialect->parameter);
+        *leaf = (node){.op = OP_VARIABLE, .index = find_column(input, name, any_case)};
+        if (leaf->index != NO_COLUMN)
+            return leaf->index != SEVERAL_COLUMNS ||
                    FAIL_AT(scanner, name->start, WE_ERROR_MISSING_INPUT,
                            "several variables are named '%.*s'", shown_length(name), name->start);
-        }
     }
     if (indexed)
         return resolve_indexed(input, scanner, name, index, leaf);
-    for (int i = 0; plain && i < COUNT_OF(constants); i++)
-        if (spells(name, constants[i].name)) {
-            *leaf = (node){.op = OP_LITERAL, .value = constants[i].value};
-            return true;
-        }
+    if (constant) {
+        *leaf = (node){.op = OP_LITERAL, .value = *constant};
+        return true;
+    }
     if (plain && spells(name, "x")) {
         *leaf = (node){.op = OP_VARIABLE};
         return input->variables == 1 ||

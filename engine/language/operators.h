@@ -61,7 +61,7 @@ typedef enum {
     OP_LITERAL, OP_VARIABLE, OP_PARAMETER,
     /* Only in programs: see program/code.h */
     OP_SUBTRACT_FROM, OP_DIVIDE_INTO, OP_POWER_OF, OP_LOG2_HIGH, OP_LOG2_LOW, OP_RAISE,
-    OP_LOAD, OP_STORE, OP_END,
+    OP_LOAD, OP_STORE, OP_FETCH, OP_SPILL, OP_END,
     OPERATION_COUNT
 } operation;
 /* clang-format on */

@@ -23,13 +23,22 @@ INLINE rows apply_step(operation op, rows a, rows b) {
     }
 }
 
-INLINE void run_steps(word *words, entry program, const double *parameters) {
+/* Does every `stride`-th of the steps that copy a parameter, from the `first`. */
+INLINE void copy_parameters(word *words, entry program, const double *parameters, int first,
+                            int stride) {
+    for (int i = program.literals + first; i < FIRST_STEP(program); i += stride) {
+        step next = words[i + program.steps].hoisted;
+        if (next.op == OP_PARAMETER)
+            CONSTANT_IN(words[i]) = (scalar)parameters[next.a];
+    }
+}
+
+/* Does the other steps. */
+INLINE void compute_steps(word *words, entry program) {
     for (word *out = words + program.literals; out < words + FIRST_STEP(program); out++) {
         step next = out[program.steps].hoisted;
-        if (next.op == OP_PARAMETER) {
-            CONSTANT_IN(*out) = (scalar)parameters[next.a];
+        if (next.op == OP_PARAMETER)
             continue;
-        }
         rows a = on_every_row(splat(CONSTANT_IN(words[next.a])));
         rows b = on_every_row(splat(CONSTANT_IN(words[next.b])));
         if (next.op == OP_LOG2_HIGH) {

@@ -2,7 +2,11 @@
  *
  * The includer defines `memory`, which says where this thread's rows are, and over it
  * load_instruction, load_constant, load_column, load_slot, store_slot, load_far_slot and
- * store_far_slot.
+ * store_far_slot. It also defines `opaque`, which each case passes its instruction through, so that
+ * the compiler does not start on every case before the dispatch.
+ *
+ * A multiprocessor that misses its 32 KB instruction cache runs several times slower. So the loop
+ * holds each costly operator as few times as it can, and leaves the unusual ones to a function.
  */
 #ifndef MACHINE_MACHINE_H
 #define MACHINE_MACHINE_H
@@ -10,71 +14,85 @@
 #include "maths/rows.h"
 #include "program/code.h"
 
-INLINE rows operand_CONSTANT(const memory *at, instruction code) {
-    return on_every_row(load_constant(at, code.index));
-}
-INLINE rows operand_COLUMN(const memory *at, instruction code) {
-    return load_column(at, code.index);
-}
-INLINE rows operand_SCALED(const memory *at, instruction code) {
-    return rows_MULTIPLY(on_every_row(load_constant(at, SCALE_OF(code))),
-                         load_column(at, code.index));
-}
-INLINE rows operand_SLOT(const memory *at, instruction code) {
-    return load_slot(at, code.index);
-}
-INLINE rows operand_FAR_SLOT(const memory *at, instruction code) {
-    return load_far_slot(at, code.index);
+INLINE rows near_operand(operand_source from, const memory *at, instruction code) {
+    if (from == FROM_CONSTANT)
+        return on_every_row(load_constant(at, code.index));
+    if (from == FROM_SLOT)
+        return load_slot(at, code.index);
+    rows column = load_column(at, code.index);
+    return from == FROM_COLUMN
+               ? column
+               : rows_MULTIPLY(on_every_row(load_constant(at, SCALE_OF(code))), column);
 }
 
-INLINE rows any_operand(const memory *at, instruction code, operation op) {
-    uint32_t source = OPCODE_OF(code) - OPCODE(op, 0);
-    return source == FROM_CONSTANT ? operand_CONSTANT(at, code)
-           : source == FROM_COLUMN ? operand_COLUMN(at, code)
-           : source == FROM_SLOT   ? operand_SLOT(at, code)
-           : source == FROM_SCALED ? operand_SCALED(at, code)
-                                   : operand_FAR_SLOT(at, code);
+INLINE rows operand_of(operation op, const memory *at, instruction code) {
+    return near_operand((operand_source)(OPCODE_OF(code) - OPCODE(op, 0)), at, code);
 }
 
-INLINE rows_of_two_words logarithm_operand(const memory *at, instruction code) {
-    instruction next = code;
-    next.index++;
-    rows_of_two_words log2;
-    if (OPCODE_OF(code) == OPCODE(OP_RAISE, FROM_CONSTANT)) {
-        log2.high = operand_CONSTANT(at, code);
-        log2.low = operand_CONSTANT(at, next);
-    } else {
-        log2.high = operand_COLUMN(at, code);
-        log2.low = operand_COLUMN(at, next);
-    }
+INLINE rows_of_two_words logarithm_operand(operand_source from, const memory *at,
+                                           instruction code) {
+    instruction next = {code.head, code.index + 1};
+    rows_of_two_words log2 = {near_operand(from, at, code), near_operand(from, at, next)};
     return log2;
 }
 
+/* One copy of each half of a power serves all its forms. */
+INLINE rows any_power(const memory *at, instruction code, rows a) {
+    uint32_t opcode = OPCODE_OF(code);
+    rows_of_two_words log2;
+    if (opcode == OPCODE(OP_RAISE, FROM_COLUMN)) {
+        log2 = logarithm_operand(FROM_COLUMN, at, code);
+    } else if (opcode == OPCODE(OP_RAISE, FROM_CONSTANT)) {
+        log2 = logarithm_operand(FROM_CONSTANT, at, code);
+    } else {
+        rows base = a;
+        if (opcode < OPCODE(OP_POWER_OF, 0))
+            a = operand_of(OP_POWER, at, code);
+        else
+            base = operand_of(OP_POWER_OF, at, code);
+        log2 = log2_rows(base);
+    }
+    return rows_RAISE(a, log2);
+}
+
 /* clang-format off */
+#define UNARY_CASE(op, ...) case OP_##op: return rows_##op(a);
+#define BINARY_CASE(op, ...) case OP_##op: return rows_##op(a, b);
+
+OUT_OF_LINE rows unusual_instruction(memory at, instruction code, rows a) {
+    operation op = OPERATION_OF(code);
+    rows b = a;
+    if (op == OP_MIN || op == OP_MAX || op == OP_HYPOT)
+        b = near_operand(SOURCE_OF(code), &at, code);
+    switch (op) {
+    BINARY_CASE(MIN,) BINARY_CASE(MAX,) BINARY_LIBRARY_OPERATORS(BINARY_CASE)
+    UNARY_CASE(FLOOR,) UNARY_CASE(CEIL,) UNARY_LIBRARY_OPERATORS(UNARY_CASE)
+    case OP_FETCH: store_slot(&at, SCALE_OF(code), load_far_slot(&at, code.index)); return a;
+    case OP_SPILL: store_far_slot(&at, code.index, a); return a;
+    default: {
+        rows_of_two_words log2 = log2_rows(a);
+        return op == OP_LOG2_HIGH ? log2.high : log2.low;
+    }
+    }
+}
+
+#define CASE(op, from) case OPCODE(OP_##op, FROM_##from): code = opaque(code);
+#define UNARY(op) CASE(op, CONSTANT) a = rows_##op(a); break;
+
 /* A cheap operation has a case for each source, so that it costs one dispatch and no copy. */
-#define CHEAP_CASE(op, source, before, result)                                                     \
-    case OPCODE(OP_##op, FROM_##source):                                                           \
-        { before; rows b = operand_##source(at, code); a = result; break; }
-#define CHEAP(op, ...)                                                                             \
-    CHEAP_CASE(op, CONSTANT, __VA_ARGS__) CHEAP_CASE(op, COLUMN, __VA_ARGS__)                      \
-    CHEAP_CASE(op, SCALED, __VA_ARGS__) CHEAP_CASE(op, SLOT, __VA_ARGS__)                          \
-    CHEAP_CASE(op, FAR_SLOT, __VA_ARGS__)
-/* A costly one has a single case, which keeps the loop within the instruction cache. */
+#define CHEAP_FROM(from, op, before, result)                                                       \
+    CASE(op, from) before; b = near_operand(FROM_##from, at, code); a = (result); break;
+#define CHEAP(...)                                                                                 \
+    CHEAP_FROM(CONSTANT, __VA_ARGS__) CHEAP_FROM(COLUMN, __VA_ARGS__)                              \
+    CHEAP_FROM(SCALED, __VA_ARGS__) CHEAP_FROM(SLOT, __VA_ARGS__)
 #define EVERY_SOURCE(op)                                                                           \
     case OPCODE(OP_##op, FROM_CONSTANT): case OPCODE(OP_##op, FROM_COLUMN):                        \
-    case OPCODE(OP_##op, FROM_SCALED): case OPCODE(OP_##op, FROM_SLOT):                            \
-    case OPCODE(OP_##op, FROM_FAR_SLOT)
-#define COSTLY(op, statement)                                                                      \
-    EVERY_SOURCE(op): { rows b = any_operand(at, code, OP_##op); statement; break; }
-#define BINARY(op, ...) COSTLY(op, a = rows_##op(a, b))
-#define UNARY(op, ...) case OPCODE(OP_##op, FROM_CONSTANT): a = rows_##op(a); break;
-
-#define MACHINE_UNARY_OPERATORS(X)                                                                 \
-    X(NEGATE,) X(ABS,) X(SQRT,) X(INV,) X(SQUARE,) X(FLOOR,) X(CEIL,) X(EXP,) X(LOG,)              \
-    UNARY_LIBRARY_OPERATORS(X)
+    case OPCODE(OP_##op, FROM_SCALED): case OPCODE(OP_##op, FROM_SLOT):
+#define COSTLY(op, result)                                                                         \
+    EVERY_SOURCE(op) b = operand_of(OP_##op, at, opaque(code)); a = (result); break;
 
 INLINE rows run_instructions(const memory *at, const word *next) {
-    rows a = on_every_row(splat(0));
+    rows a = on_every_row(splat(0)), b;
     for (instruction following = load_instruction(next);;) {
         instruction code = following;
         following = load_instruction(++next); /* early, to hide its latency; a word follows END */
@@ -84,22 +102,14 @@ INLINE rows run_instructions(const memory *at, const word *next) {
         CHEAP(SUBTRACT, , rows_SUBTRACT(a, b))
         CHEAP(SUBTRACT_FROM, , rows_SUBTRACT(b, a))
         CHEAP(MULTIPLY, , rows_MULTIPLY(a, b))
-        BINARY(DIVIDE,) BINARY(POWER,) BINARY(MIN,) BINARY(MAX,) BINARY_LIBRARY_OPERATORS(BINARY)
-        COSTLY(DIVIDE_INTO, a = rows_DIVIDE(b, a))
-        COSTLY(POWER_OF, a = rows_POWER(b, a))
-        MACHINE_UNARY_OPERATORS(UNARY)
-        case OPCODE(OP_RAISE, FROM_CONSTANT):
-        case OPCODE(OP_RAISE, FROM_COLUMN): a = rows_RAISE(a, logarithm_operand(at, code)); break;
-        case OPCODE(OP_LOG2_HIGH, FROM_CONSTANT):
-        case OPCODE(OP_LOG2_LOW, FROM_CONSTANT): {
-            rows_of_two_words log2 = log2_rows(a);
-            a = OPCODE_OF(code) == OPCODE(OP_LOG2_LOW, FROM_CONSTANT) ? log2.low : log2.high;
-            break;
-        }
-        case OPCODE(OP_STORE, FROM_SLOT): store_slot(at, code.index, a); break;
-        case OPCODE(OP_STORE, FROM_FAR_SLOT): store_far_slot(at, code.index, a); break;
+        COSTLY(DIVIDE, rows_DIVIDE(a, b))
+        COSTLY(DIVIDE_INTO, rows_DIVIDE(b, a))
+        UNARY(NEGATE) UNARY(ABS) UNARY(SQUARE) UNARY(SQRT) UNARY(INV) UNARY(EXP) UNARY(LOG)
+        EVERY_SOURCE(POWER) EVERY_SOURCE(POWER_OF) case OPCODE(OP_RAISE, FROM_CONSTANT):
+        CASE(RAISE, COLUMN) a = any_power(at, code, a); break;
+        CASE(STORE, SLOT) store_slot(at, code.index, a); break;
         case OPCODE(OP_END, FROM_CONSTANT): return a;
-        default: __builtin_unreachable();
+        default: a = unusual_instruction(*at, opaque(code), a);
         }
     }
 }

@@ -6,14 +6,12 @@
 #ifndef MATHS_DIVISION_H
 #define MATHS_DIVISION_H
 
+/* Inline, it would make its callers save registers even when they do not get to it. */
 OUT_OF_LINE real any_divide(real a, real b) {
     return a / b;
 }
-OUT_OF_LINE real any_sqrt(real a) {
-    return square_root(a);
-}
-BINARY_BY_ROW(any_divide_rows, any_divide(a, b))
-UNARY_BY_ROW(any_sqrt_rows, any_sqrt(a))
+BINARY_IN_TURN(any_divide_rows, any_divide(a, b))
+UNARY_IN_TURN(any_sqrt_rows, square_root(a))
 
 /* Compares high words as Float32s: one instruction that drops the sign and is false for NaN. */
 INLINE float magnitude_of(real a) {

@@ -119,24 +119,31 @@ INLINE real with_log_limits(real x, real logarithm) {
     return choose(x == splat(0), splat(-INFINITY), choose(x < splat(INFINITY), logarithm, x));
 }
 
-OUT_OF_LINE real any_exp(real y) {
+INLINE real any_exp(real y) {
     return saturating_raise(log2_of_e(), y);
 }
 
-OUT_OF_LINE real any_log(real x) {
+INLINE real any_log(real x) {
     return choose(x < splat(0), splat(NAN), with_log_limits(x, log_of(reduce_positive(x))));
+}
+
+INLINE real magnitude_of_power(two_words log2, real y) {
+    condition zeroth = y == splat(0), unit = log2.high == splat(0);
+    return choose(zeroth | unit, splat(1), saturating_raise(log2, y));
 }
 
 /* C99's pow, of the base whose logarithm is given. A base that may not be a positive normal
  * number comes as itself, in the low word, with a NaN in the high one. */
-OUT_OF_LINE real any_raise(real high, real low, real y) {
+INLINE real any_raise(real high, real low, real y) {
     condition deferred = high != high; /* NOLINT(misc-redundant-expression): NaN, by lane */
+    two_words log2 = {high, low};
+    if (!any_true(deferred)) /* only the result is out of range */
+        return magnitude_of_power(log2, y);
     real x = choose(deferred, low, splat(1));
-    two_words log2 = log2_of(reduce_positive(absolute(x)));
+    log2 = log2_of(reduce_positive(absolute(x)));
     log2.high = choose(deferred, with_log_limits(absolute(x), log2.high), high);
     log2.low = choose(deferred, log2.low, low);
-    condition zeroth = y == splat(0), unit = log2.high == splat(0);
-    real magnitude = choose(zeroth | unit, splat(1), saturating_raise(log2, y));
+    real magnitude = magnitude_of_power(log2, y);
 
     real half = y * splat(0.5F);
     condition whole = round_down(y) == y, halves = round_down(half) != half, odd = whole & halves;

@@ -5,7 +5,7 @@
  *   splat, first_lane, fused, absolute, square_root, round_down, round_up, choose, has_sign
  *   high_word, low_word         the 32 bits with the exponent and those with the last digit
  *   add_to_high_word, to_real, unsigned_max, wrapping_add, shift_left
- *   any_at_least                whether any lane of the warp or vector is, compared unsigned
+ *   any_true, any_at_least      of the lanes of the warp or vector; compared unsigned
  *   lookup                      a table's entry, by the low bits of an index
  *   library functions           library_sin and so on
  */
@@ -36,12 +36,21 @@ typedef float scalar;
 #define INLINE static __device__ __forceinline__
 #define OUT_OF_LINE static __device__ __noinline__ __attribute__((unused))
 #define UNROLLED _Pragma("unroll")
-#define READ_ONLY static __constant__ const
+#define ROLLED _Pragma("unroll 1")
+#define READ_ONLY __constant__ /* if const, each use would take two instructions, not one */
 #else
 #define INLINE static inline __attribute__((always_inline))
 #define OUT_OF_LINE static __attribute__((noinline, unused))
 #define UNROLLED _Pragma("GCC unroll 16")
+#define ROLLED _Pragma("GCC unroll 1")
 #define READ_ONLY static const
+#endif
+/* What seldom runs stays out of the way of the instruction cache. Generated modules have it inline,
+ * since under their calling convention a function that may call another pays for it every time. */
+#ifdef RARE_PATHS_INLINE
+#define RARE INLINE
+#else
+#define RARE OUT_OF_LINE
 #endif
 #define USUALLY(test) __builtin_expect(test, 1)
 

@@ -42,6 +42,32 @@ INLINE rows on_every_row(real value) {
         return left;                                                                               \
     }
 
+INLINE rows shifted(rows all, real last) {
+    UNROLLED for (int i = 1; i < ROWS; i++) all.row[i - 1] = all.row[i];
+    all.row[ROWS - 1] = last;
+    return all;
+}
+
+/* For long formulas that seldom run: one copy of the code, past which the rows are shifted, since
+ * registers cannot be indexed. */
+#define UNARY_IN_TURN(function, formula)                                                           \
+    RARE rows function(rows all) {                                                                 \
+        ROLLED for (int turn = 0; turn < ROWS; turn++) {                                           \
+            real a = all.row[0];                                                                   \
+            all = shifted(all, formula);                                                           \
+        }                                                                                          \
+        return all;                                                                                \
+    }
+#define BINARY_IN_TURN(function, formula)                                                          \
+    RARE rows function(rows left, rows right) {                                                    \
+        ROLLED for (int turn = 0; turn < ROWS; turn++) {                                           \
+            real a = left.row[0], b = right.row[0];                                                \
+            left = shifted(left, formula);                                                         \
+            right = shifted(right, b);                                                             \
+        }                                                                                          \
+        return left;                                                                               \
+    }
+
 /* Julia's order for min and max: NaN wins, and -0.0 is below 0.0. */
 INLINE real pick(real a, real b, real if_a_first, real if_b_first) {
     condition ordered = (a <= b) | (b < a);
@@ -103,8 +129,8 @@ INLINE rows ordinary_raise_rows(rows_of_two_words log2, rows y) {
     return y;
 }
 
-UNARY_BY_ROW(any_exp_rows, any_exp(a))
-UNARY_BY_ROW(any_log_rows, any_log(a))
+UNARY_IN_TURN(any_exp_rows, any_exp(a))
+UNARY_IN_TURN(any_log_rows, any_log(a))
 UNARY_BY_ROW(ordinary_log_rows, log_of(reduce_ordinary(a)))
 
 INLINE rows rows_EXP(rows y) {
@@ -127,12 +153,18 @@ INLINE rows_of_two_words log2_rows(rows x) {
     return log2;
 }
 
-INLINE rows rows_RAISE(rows y, rows_of_two_words log2) {
-    if (USUALLY(all_in_range(log2, y)))
-        return ordinary_raise_rows(log2, y);
-    EACH_ROW (i)
-        y.row[i] = any_raise(log2.high.row[i], log2.low.row[i], y.row[i]);
+RARE rows any_raise_rows(rows high, rows low, rows y) {
+    ROLLED for (int turn = 0; turn < ROWS; turn++) {
+        y = shifted(y, any_raise(high.row[0], low.row[0], y.row[0]));
+        high = shifted(high, splat(0));
+        low = shifted(low, splat(0));
+    }
     return y;
+}
+
+INLINE rows rows_RAISE(rows y, rows_of_two_words log2) {
+    return USUALLY(all_in_range(log2, y)) ? ordinary_raise_rows(log2, y)
+                                          : any_raise_rows(log2.high, log2.low, y);
 }
 
 INLINE rows rows_POWER(rows x, rows y) {

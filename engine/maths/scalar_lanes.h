@@ -69,6 +69,9 @@ static const scalar tables[TABLE_COUNT][TABLE_SIZE] = TABLE_VALUES;
 INLINE bool any_at_least(integer a, uint32_t limit) {
     return any_lane((uint32_t)a >= limit);
 }
+INLINE bool any_true(condition test) {
+    return any_lane(test);
+}
 INLINE condition has_sign(real a) {
     return high_word(a) < 0;
 }

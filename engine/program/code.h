@@ -10,10 +10,15 @@
  *
  *     LOAD                                   accumulator = operand
  *     STORE                                  slot = accumulator
+ *     SPILL                                  far slot = accumulator
+ *     FETCH                                  slot `scale` = far slot
  *     a unary operator                       accumulator = op(accumulator)
  *     a binary operator                      accumulator = accumulator op operand
  *     SUBTRACT_FROM, DIVIDE_INTO, POWER_OF   accumulator = operand op accumulator
  *     RAISE                                  accumulator = base ^ accumulator
+ *
+ * Far slots are those that a GPU has no shared memory left for. The last near slot is kept free
+ * for fetching them into.
  *
  * RAISE takes the base as its two-word logarithm, which LOG2_HIGH and LOG2_LOW left in two
  * neighbouring constants or columns. That is half the work of a power, with the same bits.
@@ -30,7 +35,6 @@ typedef enum {
     FROM_COLUMN,   /* a variable, or after those a subtree common to the batch */
     FROM_SCALED,   /* constant `scale` times a column */
     FROM_SLOT,
-    FROM_FAR_SLOT, /* one that the GPU has no shared memory left for */
     SOURCE_COUNT
 } operand_source;
 

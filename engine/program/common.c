@@ -116,6 +116,7 @@ static void count_users(candidates *found, int64_t sampled, int64_t expressions)
 
 bool choose_common(const source *input, int max_columns, common_subtrees *common, we_error *error) {
     common->count = common->columns = 0;
+    common->root_operations = 0;
     int64_t expressions = input->expressions.count;
     if (expressions < MIN_USERS || max_columns == 0)
         return true;
@@ -138,6 +139,7 @@ bool choose_common(const source *input, int max_columns, common_subtrees *common
         if (common->columns + 1 + key->is_base <= smaller(max_columns, MAX_COMMON_COLUMNS)) {
             common->subtrees[common->count++] = *key;
             common->columns += 1 + key->is_base;
+            common->root_operations |= (uint64_t)!key->is_base << key->nodes[key->count - 1].op;
         }
     }
     free(found.items);

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     subtree subtrees[MAX_COMMON_COLUMNS];
     int count, columns;
+    uint64_t root_operations; /* a bit for each at the root of one that is not a base */
 } common_subtrees;
 
 /* Picks them from a sample of the expressions. */

@@ -16,12 +16,14 @@ static uint64_t bits_of(double number) {
     return (word){.float64 = number}.bits;
 }
 
-static int32_t intern(lowerer *work, value wanted) {
+static inline __attribute__((always_inline)) int32_t intern(lowerer *work, value wanted) {
     if (work->options.simplify) {
-        uint64_t key = bits_of(wanted.literal) ^ ((uint64_t)wanted.a << 32) ^
-                       ((uint64_t)(uint32_t)wanted.b << 8) ^ wanted.op;
+        const uint64_t mixer = 0x9e3779b97f4a7c15;
+        uint64_t key = (bits_of(wanted.literal) +
+                        ((uint64_t)wanted.a << 32 | (uint32_t)wanted.b << 8 | wanted.op)) *
+                       mixer;
         int32_t *bucket;
-        for (uint64_t hash = (key ^ key >> 29) * 0x9e3779b97f4a7c15 >> 36;; hash++) {
+        for (uint64_t hash = (key ^ key >> 32) * mixer >> 36;; hash++) {
             bucket = &work->table.items[hash & (uint64_t)work->table_mask];
             if (*bucket == NO_VALUE)
                 break;
@@ -83,8 +85,9 @@ static int32_t small_power(lowerer *work, int32_t base, int exponent) {
 }
 
 static int32_t common_column(lowerer *work, const node *root, bool is_base) {
-    int found =
-        work->options.common ? find_common(work->options.common, root, is_base) : NOT_COMMON;
+    const common_subtrees *common = work->options.common;
+    bool may_be = common && (is_base || (common->root_operations >> root->op & 1));
+    int found = may_be ? find_common(common, root, is_base) : NOT_COMMON;
     return found == NOT_COMMON ? NO_VALUE : column(work, work->options.variables + found);
 }
 

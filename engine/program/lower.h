@@ -8,9 +8,9 @@
 
 typedef struct {
     we_precision precision;
-    bool simplify; /* hoist what does not depend on the row, and share repeated subtrees */
-    bool fuse;     /* use scaled operands and pushes */
-    int near_slots;
+    bool simplify;  /* hoist what does not depend on the row, and share repeated subtrees */
+    bool fuse;      /* use scaled operands and pushes */
+    int near_slots; /* at least 1 */
     int64_t variables;
     const common_subtrees *common; /* or NULL */
 } lowering_options;
@@ -56,6 +56,7 @@ typedef struct {
     ARRAY_OF(int32_t) table, stack, order;
     int32_t table_mask;
     bool scales;
+    int64_t operations[OPERATION_COUNT]; /* how many of each it has encoded */
 } lowerer;
 
 /* Returns the root value, or NO_VALUE if memory ran out. */

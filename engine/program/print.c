@@ -12,6 +12,8 @@ const char *name_of(operation op) {
                                                        [OP_RAISE] = "raise",
                                                        [OP_LOAD] = "load",
                                                        [OP_STORE] = "store",
+                                                       [OP_FETCH] = "fetch",
+                                                       [OP_SPILL] = "spill",
                                                        [OP_END] = "end"};
     return op < OP_LITERAL ? operator_table[op].public.name : names[op];
 }

@@ -116,6 +116,10 @@ bool lower_batch(const source *input, const lowering_options *options, bool skip
         parsing += self.parse_seconds;
         lowering += self.lower_seconds;
         slots = self.slots;
+        for (int op = 0; op < OPERATION_COUNT; op++) {
+#pragma omp atomic
+            out->operations[op] += self.work.operations[op];
+        }
         free(self.expression.nodes.items);
         free_lowerer(&self.work);
     }

@@ -19,8 +19,9 @@ typedef struct {
     uint8_t *statuses; /* [count] */
     program_part *parts;
     int64_t part_count, part_size;
-    int slots;     /* the most that a program needs */
-    int64_t steps; /* of all the programs */
+    int slots;                           /* the most that a program needs */
+    int64_t operations[OPERATION_COUNT]; /* done on each row, by all the programs */
+    int64_t steps;                       /* of all the programs */
 } programs;
 
 /* Both leave `out` for free_programs, whether or not they succeed. */

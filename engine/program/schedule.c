@@ -6,90 +6,104 @@
  */
 #include "program/lower.h"
 
-enum { UNVISITED = 0, VISITED = -1 }; /* a computed value's `place` before it has a slot */
-
 typedef struct {
-    const lowerer *work;
+    lowerer *work;
     word *next;
     int32_t *free_slots; /* a stack */
     int free_count, slots;
 } encoder;
 
 static bool has_operands(const value *v) {
-    return v->op != OP_LITERAL && v->op != OP_VARIABLE && v->op != OP_PARAMETER;
+    return (unsigned)v->op - OP_LITERAL > OP_PARAMETER - OP_LITERAL;
 }
 
-static void count_uses(value *values, int32_t count, int32_t root) {
+/* Counts the uses of each value, and lists the live constants, last first. Which values are live
+ * cannot be predicted, so it adds zeros and overwrites rather than branch. */
+static int32_t find_live(lowerer *work, int32_t root, entry *program) {
+    value *values = work->values.items;
+    int32_t *constants = work->order.items, count = 0, literals = 0;
     values[root].uses = 1;
-    for (value *v = &values[count - 1]; v >= values; v--) {
-        if (v->uses == 0 || !has_operands(v))
-            continue;
-        values[v->a].uses++;
-        if (v->b != NO_VALUE)
-            values[v->b].uses++;
-        if (v->op == OP_LOG2_HIGH && v->kind == VALUE_CONSTANT)
-            v[1].uses++; /* the low word */
+    for (int32_t id = (int32_t)work->values.count - 1; id >= 0; id--) {
+        value *v = &values[id];
+        if (v->op == OP_LOG2_LOW && v->kind == VALUE_CONSTANT)
+            v->uses = v[-1].uses; /* it is read through its high word */
+        bool live = v->uses > 0, unary = live & has_operands(v),
+             binary = unary & (v->b != NO_VALUE);
+        values[v->a & -unary].uses += unary;
+        values[v->b & -binary].uses += binary;
+        constants[count] = id;
+        count += live & (v->kind == VALUE_CONSTANT);
+        literals += live & (v->op == OP_LITERAL);
     }
+    program->literals = literals;
+    program->steps = count - literals;
+    return count;
 }
 
-static bool is_live_constant(const value *v) {
-    return v->kind == VALUE_CONSTANT && v->uses > 0;
-}
-
-static void write_constants(const lowerer *work, word *words, entry *program) {
-    value *values = work->values.items, *end = values + work->values.count;
-    program->literals = program->steps = 0;
-    for (const value *v = values; v < end; v++)
-        if (is_live_constant(v))
-            ++*(v->op == OP_LITERAL ? &program->literals : &program->steps);
-
-    int32_t literals = 0, steps = 0;
-    for (value *v = values; v < end; v++) {
-        if (!is_live_constant(v))
-            continue;
+static void write_constants(const lowerer *work, int32_t count, word *words, const entry *program) {
+    value *values = work->values.items;
+    for (int32_t literals = 0, steps = 0; count > 0;) {
+        value *v = &values[work->order.items[--count]];
         v->place = v->op == OP_LITERAL ? literals++ : program->literals + steps;
         words[v->place].bits = 0;
-        if (v->op == OP_LITERAL && work->options.precision == WE_FLOAT32)
-            words[v->place].float32 = (float)v->literal;
-        else if (v->op == OP_LITERAL)
-            words[v->place].float64 = v->literal;
-        else if (v->op == OP_PARAMETER)
+        if (v->op == OP_PARAMETER)
             words[FIRST_STEP(*program) + steps++].hoisted = (step){v->op, v->a, 0};
-        else
+        else if (v->op != OP_LITERAL)
             words[FIRST_STEP(*program) + steps++].hoisted =
                 (step){v->op, values[v->a].place, values[v->b == NO_VALUE ? v->a : v->b].place};
+        else if (work->options.precision == WE_FLOAT32)
+            words[v->place].float32 = (float)v->literal;
+        else
+            words[v->place].float64 = v->literal;
     }
 }
 
-static bool is_pending(const value *values, int32_t id) {
-    return id != NO_VALUE && values[id].kind == VALUE_COMPUTED && values[id].place == UNVISITED;
-}
-
+/* Lists the computed values in the order of evaluation. */
 static int32_t order_values(lowerer *work, int32_t root) {
     value *values = work->values.items;
-    int32_t *stack = work->stack.items, depth = 0, count = 0;
-    if (is_pending(values, root))
-        stack[depth++] = root;
+    int32_t *stack = work->stack.items, depth = values[root].need > 0, count = 0;
+    stack[0] = root;
     while (depth > 0) {
-        value *v = &values[stack[depth - 1]];
-        bool left = is_pending(values, v->a), right = is_pending(values, v->b);
-        if (left || right) {
-            stack[depth++] =
-                left && (!right || values[v->a].need >= values[v->b].need) ? v->a : v->b;
-        } else {
-            v->place = VISITED;
-            work->order.items[count++] = stack[--depth];
-        }
+        int32_t id = stack[depth - 1];
+        value *v = &values[id];
+        int32_t b = v->b == NO_VALUE ? v->a : v->b;
+        int32_t first = values[v->a].need >= values[b].need ? v->a : b;
+        /* Only a computed value that is not yet listed has a need. Again without a branch. */
+        bool ready = values[first].need == 0;
+        stack[depth] = first;
+        work->order.items[count] = id;
+        v->need &= ready - 1;
+        count += ready;
+        depth += 1 - 2 * ready;
     }
     return count;
 }
 
-static instruction on_slot(const encoder *out, operation op, int32_t slot) {
-    int near = out->work->options.near_slots;
-    return slot < near ? (instruction){.head = OPCODE(op, FROM_SLOT), .index = slot}
-                       : (instruction){.head = OPCODE(op, FROM_FAR_SLOT), .index = slot - near};
+static instruction on_slot(operation op, int32_t slot) {
+    return (instruction){OPCODE(op, FROM_SLOT), slot};
 }
 
+static int32_t staging_slot(const encoder *out) {
+    return out->work->options.near_slots - 1;
+}
+
+static void store(encoder *out, int32_t slot) {
+    int32_t far = slot - staging_slot(out);
+    out->next++->code = far < 0 ? on_slot(OP_STORE, slot) : on_slot(OP_SPILL, far);
+}
+
+/* Returns the near slot that holds the value. */
+static int32_t bring_near(encoder *out, int32_t slot) {
+    int32_t staging = staging_slot(out);
+    if (slot < staging)
+        return slot;
+    instruction fetch = on_slot(OP_FETCH, slot - staging);
+    fetch.head |= (uint32_t)staging << SCALE_SHIFT;
+    out->next++->code = fetch;
+    return staging;
+}
+
+/* May first write an instruction that fetches the operand. */
 static instruction on_value(encoder *out, operation op, int32_t id) {
     value *values = out->work->values.items, *v = &values[id];
     switch (v->kind) {
@@ -101,7 +115,7 @@ static instruction on_value(encoder *out, operation op, int32_t id) {
     default:
         if (--v->uses == 0)
             out->free_slots[out->free_count++] = v->place;
-        return on_slot(out, op, v->place);
+        return on_slot(op, bring_near(out, v->place));
     }
 }
 
@@ -126,7 +140,7 @@ static void encode(encoder *out, int32_t id, int32_t accumulator) {
         held->uses -= in_a || in_b;
         if (held->uses > 0) {
             held->place = out->free_count ? out->free_slots[--out->free_count] : out->slots++;
-            out->next++->code = on_slot(out, OP_STORE, held->place);
+            store(out, held->place);
         }
     }
     /* Loading the operand that varies saves copying a constant to every row. */
@@ -134,21 +148,19 @@ static void encode(encoder *out, int32_t id, int32_t accumulator) {
         in_b = v->b != NO_VALUE && v->op != OP_RAISE && values[v->a].kind == VALUE_CONSTANT;
         load(out, in_b ? v->b : v->a, accumulator == NO_VALUE);
     }
-    if (v->b == NO_VALUE)
-        out->next++->code = (instruction){.head = OPCODE(v->op, FROM_CONSTANT)};
-    else if (in_b && !in_a)
-        out->next++->code = on_value(out, reversed(v->op), v->a);
-    else
-        out->next++->code = on_value(out, v->op, v->b);
+    instruction code = v->b == NO_VALUE ? (instruction){.head = OPCODE(v->op, FROM_CONSTANT)}
+                       : in_b && !in_a  ? on_value(out, reversed(v->op), v->a)
+                                        : on_value(out, v->op, v->b);
+    out->next++->code = code;
+    out->work->operations[v->op]++;
 }
 
 bool schedule(lowerer *work, int32_t root, word_array *out, entry *program, int *slots) {
-    /* A value takes at most a STORE, a LOAD and its operation. */
-    if (!RESERVE(*out, out->count + 3 * work->values.count + 2))
+    /* A value takes at most a STORE, a LOAD and its operation, and two FETCHes. */
+    if (!RESERVE(*out, out->count + 5 * work->values.count + 2))
         return false;
-    count_uses(work->values.items, (int32_t)work->values.count, root);
     word *words = out->items + out->count;
-    write_constants(work, words, program);
+    write_constants(work, find_live(work, root, program), words, program);
     int32_t count = order_values(work, root);
 
     encoder code = {work, words + FIRST_INSTRUCTION(*program), work->stack.items, 0, 0};

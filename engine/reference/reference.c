@@ -169,7 +169,8 @@ we_status we_reference(const we_expressions *expressions, int64_t index, const w
     if (ok && !(stack = calloc((size_t)expression.nodes.count, sizeof *stack)))
         ok = OUT_OF_MEMORY(&failure);
     for (int64_t row = 0; ok && row < x->rows; row++)
-        cells[row] = walk(&expression, x, row, parameters, precision, stack);
+        cells[row] =
+            walk(&expression, x, row, parameters ? parameters : &(double){0}, precision, stack);
     free(stack);
     free(expression.nodes.items);
     return conclude(ok, &failure, error);

@@ -62,7 +62,8 @@ void write_framed(text *out, const char *frame, const char *cases) {
     functions all;
     list_functions(frame, &all);
     reach_from(&all, cases, strlen(cases));
-    const char *middle = strstr(frame, mark);
+    const char *middle = strstr(frame, mark), *kernel = strstr(frame, "\n.visible .entry");
+    reach_from(&all, kernel, (size_t)(end_of(kernel + 1) - kernel));
     write_between(out, &all, frame, middle);
     emit(out, "%s", cases);
     write_between(out, &all, middle + strlen(mark), middle + strlen(middle));

@@ -85,7 +85,10 @@ static bool through_driver(const build *job, compiled_module *modules, we_error 
 
 static bool link_all(const build *job, unit *units, we_error *error) {
     double start = enter_phase(job->gpu->watcher, WE_PHASE_GENERATE), generating = 0, compiling = 0;
-    int architecture = 10 * job->gpu->info.major + job->gpu->info.minor;
+    int block = TRANSPILED_BLOCK(job->style->precision == WE_FLOAT64 ? 64 : 32,
+                                 job->style->rows_per_thread);
+    link_options wanted = {10 * job->gpu->info.major + job->gpu->info.minor, REGISTER_LIMIT(block),
+                           job->options->jit_cache};
     linker jit;
     bool ok = open_linker(&jit, error);
 #pragma omp parallel for schedule(dynamic) num_threads(job->options->jit_threads) if (job->count > 1) reduction(+ : generating, compiling)
@@ -101,8 +104,8 @@ static bool link_all(const build *job, unit *units, we_error *error) {
         double began = seconds_now();
         going = generate(job, i, &ptx, ledger, &failure);
         double generated = seconds_now();
-        going = going && link_ptx(&jit, &ptx, architecture, job->options->jit_cache,
-                                  &units[i].cubin, &ledger->cubin_bytes, &failure);
+        going =
+            going && link_ptx(&jit, &ptx, wanted, &units[i].cubin, &ledger->cubin_bytes, &failure);
         ledger->cold = !job->options->jit_cache;
         compiling += ledger->compile_seconds = seconds_now() - generated;
         generating += generated - began;

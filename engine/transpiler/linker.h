@@ -23,8 +23,14 @@ typedef struct {
 
 bool open_linker(linker *jit, we_error *error);
 
-/* `architecture` is 90 for sm_90. The caller frees *cubin, whether or not this succeeds. */
-bool link_ptx(const linker *jit, const text *ptx, int architecture, bool cache, void **cubin,
-              int64_t *bytes, we_error *error);
+typedef struct {
+    int architecture; /* 90 for sm_90 */
+    int registers;    /* the kernel's own limit does not reach the functions that it calls */
+    bool cache;
+} link_options;
+
+/* The caller frees *cubin, whether or not this succeeds. */
+bool link_ptx(const linker *jit, const text *ptx, link_options wanted, void **cubin, int64_t *bytes,
+              we_error *error);
 
 #endif

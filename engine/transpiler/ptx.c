@@ -41,7 +41,7 @@ typedef struct {
     ptx_options options;
     const char *type;
     const word *words;
-    int32_t literals;
+    int32_t literals, slots;
     uint32_t kept[KEPT_COLUMNS];
     int kept_count;
     place accumulator;
@@ -56,7 +56,7 @@ static spelling row_of(const writer *w, place at, int row) {
     if (at.group == UNIFORM)
         memcpy(name.text, at.uniform, sizeof name.text);
     else if (at.group == ACCUMULATOR)
-        snprintf(name.text, sizeof name.text, "%%a%d", row);
+        snprintf(name.text, sizeof name.text, "%%b%d", row);
     else
         snprintf(name.text, sizeof name.text, "%%v%d", at.group * w->options.rows_per_thread + row);
     return name;
@@ -87,6 +87,24 @@ static void address_column(const writer *w, uint32_t index) {
     emit(w->out, "mad.wide.u32 %%at,%%column_lines,%u,%%columns;\n", index * LINE_BYTES);
 }
 
+/* Loads or stores a group in the layout of cuda/sweep.cuh. */
+static void move_packs(const writer *w, const char *mnemonic, const char *address, place at) {
+    int rows = w->options.rows_per_thread, pack = rows == 1 ? 1 : PACK_BYTES / row_bytes(w);
+    bool stores = mnemonic[0] == 's';
+    for (int row = 0; row < rows; row += pack) {
+        int offset = row * WARP_SIZE * row_bytes(w);
+        emit(w->out, "%s%s%s ", mnemonic, pack == 4 ? ".v4" : pack == 2 ? ".v2" : "", w->type);
+        if (stores)
+            emit(w->out, "[%s+%d],", address, offset);
+        for (int i = 0; i < pack; i++)
+            emit(w->out, "%c%s", i ? ',' : '{', row_of(w, at, row + i).text);
+        if (stores)
+            emit(w->out, "};\n");
+        else
+            emit(w->out, "},[%s+%d];\n", address, offset);
+    }
+}
+
 static place column(writer *w, uint32_t index, int spare_group) {
     for (int i = 0; i < w->kept_count; i++)
         if (w->kept[i] == index)
@@ -97,19 +115,12 @@ static place column(writer *w, uint32_t index, int spare_group) {
         w->kept[w->kept_count++] = index;
     }
     address_column(w, index);
-    int rows = w->options.rows_per_thread, pack = rows == 1 ? 1 : PACK_BYTES / row_bytes(w);
-    for (int row = 0; row < rows; row += pack) {
-        emit(w->out, "ld.global.nc%s%s {", pack == 4 ? ".v4" : pack == 2 ? ".v2" : "", w->type);
-        for (int i = 0; i < pack; i++)
-            emit(w->out, "%s%s", i ? "," : "", row_of(w, at, row + i).text);
-        emit(w->out, "},[%%at+%d];\n", row * WARP_SIZE * row_bytes(w));
-    }
+    move_packs(w, "ld.global.nc", "%at", at);
     return at;
 }
 
-static place slot(const writer *w, instruction code) {
-    int skipped = SOURCE_OF(code) == FROM_FAR_SLOT ? w->options.near_slots : 0;
-    return (place){.group = FIRST_SLOT + skipped + (int)code.index};
+static place slot(instruction code) {
+    return (place){.group = FIRST_SLOT + (int)code.index};
 }
 
 static place operand(writer *w, instruction code) {
@@ -117,41 +128,33 @@ static place operand(writer *w, instruction code) {
     switch (SOURCE_OF(code)) {
     case FROM_CONSTANT: return constant(w, code.index, loads ? "%loaded" : "%operand");
     case FROM_COLUMN: return column(w, code.index, loads ? ACCUMULATOR : TEMPORARY);
-    default: return slot(w, code);
+    default: return slot(code);
     }
 }
 
-static void pass_rows(const writer *w, const char *name, place from) {
+/* `a` is the first argument and `rest` any others. `b`, unless it is NULL, goes to the mailbox. */
+static void call(writer *w, const char *function, const char *rest, place to, place a,
+                 const place *b) {
     int rows = w->options.rows_per_thread, bytes = row_bytes(w);
-    emit(w->out, ".param .align %d .b8 %s[%d];\n", bytes, name, rows * bytes);
-    for (int row = 0; row < rows; row++)
-        emit(w->out, "st.param%s [%s+%d],%s;\n", w->type, name, row * bytes,
-             row_of(w, from, row).text);
-}
-
-/* `b` is NULL for a unary function; `rest` names any further arguments. */
-static void call(const writer *w, const char *function, place to, place a, const place *b,
-                 const char *rest) {
-    int rows = w->options.rows_per_thread, bytes = row_bytes(w);
-    emit(w->out, "{\n");
-    pass_rows(w, "a", a);
     if (b)
-        pass_rows(w, "b", *b);
-    emit(w->out, ".param .align %d .b8 r[%d];\n", bytes, rows * bytes);
-    emit(w->out, "call.uni (r),call_%s,(a%s%s);\n", function, b ? ",b" : "", rest);
+        move_packs(w, "st.shared", "%mailbox", *b);
+    emit(w->out, "{\n.param .align %d .b8 a[%d],r[%d];\n", bytes, rows * bytes, rows * bytes);
+    for (int row = 0; row < rows; row++)
+        emit(w->out, "st.param%s [a+%d],%s;\n", w->type, row * bytes, row_of(w, a, row).text);
+    w->kept_count = 0; /* loading again is cheaper than keeping a column across a call */
+    emit(w->out, "call.uni (r),call_%s,(a%s);\n", function, rest);
     for (int row = 0; row < rows; row++)
         emit(w->out, "ld.param%s %s,[r+%d];\n", w->type, row_of(w, to, row).text, row * bytes);
     emit(w->out, "}\n");
 }
 
-static void write_raise(const writer *w, instruction code, place to) {
-    if (SOURCE_OF(code) == FROM_CONSTANT) {
+static void write_raise(writer *w, instruction code, place to) {
+    bool hoisted = SOURCE_OF(code) == FROM_CONSTANT;
+    if (hoisted)
         emit(w->out, "add.u64 %%at,%%constants,%zu;\n", code.index * sizeof(word));
-        call(w, "RAISE_CONSTANT", to, w->accumulator, NULL, ",%at");
-    } else {
+    else
         address_column(w, code.index);
-        call(w, "RAISE_COLUMN", to, w->accumulator, NULL, ",%at,%column_lines");
-    }
+    call(w, "POWER", hoisted ? ",%at,0,0" : ",%at,%column_lines,0", to, w->accumulator, NULL);
 }
 
 static void write_operation(writer *w, instruction code, place to) {
@@ -161,15 +164,22 @@ static void write_operation(writer *w, instruction code, place to) {
         [OP_ADD] = "add.rn",    [OP_SUBTRACT] = "sub.rn", [OP_MULTIPLY] = "mul.rn",
         [OP_SQUARE] = "mul.rn", [OP_NEGATE] = "neg",      [OP_ABS] = "abs"};
     operation written = OPERATION_OF(code), op = written < OP_LITERAL ? written : reversed(written);
-    place a = w->accumulator, b = takes_operand(op) ? operand(w, code) : a;
-    const place *second = op != written ? &a : takes_operand(op) || op == OP_SQUARE ? &b : NULL;
+    place other = takes_operand(op) ? operand(w, code) : w->accumulator;
+    place a = op == written ? w->accumulator : other, b = op == written ? other : w->accumulator;
     if (mnemonics[op])
-        on_rows(w, mnemonics[op], to, op != written ? b : a, second);
+        on_rows(w, mnemonics[op], to, a, takes_operand(op) || op == OP_SQUARE ? &b : NULL);
+    else if (op == OP_POWER)
+        call(w, "POWER", ",0,0,%mailbox", to, b, &a);
     else
-        call(w, functions[op], to, op != written ? b : a, second, "");
+        call(w, functions[op], takes_operand(op) ? ",%mailbox" : "", to, a,
+             takes_operand(op) ? &b : NULL);
 }
 
 static void write_expression(writer *w, const word *next) {
+    /* Registers of its own: ptxas takes far longer over one that many expressions write. */
+    int rows = w->options.rows_per_thread;
+    emit(w->out, "{\n.reg %s %%b<%d>,%%v<%d>,%%loaded,%%operand;\n.reg .u64 %%at;\n", w->type, rows,
+         (FIRST_SLOT + w->slots) * rows);
     w->kept_count = 0;
     for (; OPERATION_OF(next->code) != OP_END; next++) {
         instruction code = next->code;
@@ -178,21 +188,19 @@ static void write_expression(writer *w, const word *next) {
             continue;
         }
         bool stored = OPERATION_OF(next[1].code) == OP_STORE;
-        place to = stored ? slot(w, (++next)->code) : (place){.group = ACCUMULATOR};
+        place to = stored ? slot((++next)->code) : (place){.group = ACCUMULATOR};
         if (OPERATION_OF(code) == OP_RAISE)
             write_raise(w, code, to);
         else
             write_operation(w, code, to);
         w->accumulator = to;
     }
-    if (w->accumulator.group != ACCUMULATOR)
-        on_rows(w, "mov", (place){.group = ACCUMULATOR}, w->accumulator, NULL);
-    emit(w->out, "bra.uni evaluated;\n");
+    for (int row = 0; row < rows; row++)
+        emit(w->out, "mov%s %%a%d,%s;\n", w->type, row, row_of(w, w->accumulator, row).text);
+    emit(w->out, "bra.uni evaluated;\n}\n");
 }
 
 static void write_cases(writer *w, const programs *all, int64_t first, int64_t count) {
-    emit(w->out, ".reg %s %%v<%d>,%%loaded,%%operand;\n.reg .u64 %%at;\n", w->type,
-         (FIRST_SLOT + all->slots) * w->options.rows_per_thread);
     emit(w->out, "cases: .branchtargets ");
     for (int64_t i = 0; i < count; i++)
         emit(w->out, "expression_%" PRId64 "%s", first + i, i + 1 < count ? "," : ";\n");
@@ -209,13 +217,12 @@ static void write_cases(writer *w, const programs *all, int64_t first, int64_t c
 bool write_module(text *out, const programs *all, int64_t first, int64_t count,
                   const ptx_options *options, we_error *error) {
     text cases = {0};
-    writer w = {&cases, *options, .type = options->precision == WE_FLOAT32 ? ".f32" : ".f64"};
+    writer w = {&cases, *options, .slots = all->slots,
+                .type = options->precision == WE_FLOAT32 ? ".f32" : ".f64"};
     write_cases(&w, all, first, count);
     if (!cases.failed)
         write_framed(out, find_image(IMAGE_FRAME, options->precision, options->rows_per_thread),
                      cases.bytes.items);
     free(cases.bytes.items);
-    if (getenv("CTAS"))
-        strstr(out->bytes.items, ".minnctapersm 1")[14] = *getenv("CTAS");
     return !(cases.failed || out->failed) || OUT_OF_MEMORY(error);
 }

@@ -7,10 +7,11 @@
 typedef struct {
     we_precision precision;
     int rows_per_thread;
-    int near_slots; /* as the programs were encoded */
+
 } ptx_options;
 
-/* Writes a whole module, whose kernel `transpiled` has these expressions as its cases. */
+/* Writes a whole module, whose kernel `transpiled` has these expressions as its cases. They must
+ * have been lowered without superinstructions or far slots. */
 bool write_module(text *out, const programs *all, int64_t first, int64_t count,
                   const ptx_options *options, we_error *error);
 

@@ -80,6 +80,7 @@ static void names_stand_for_variables(void **state) {
     (void)state;
     static const char *const names[VARIABLES] = {"mass", "x1", NULL, "θ", "x0", "r_k"};
     assert_value(TEXT("2mass * r_k", .variable_names = names), VARIABLES, 52);
+    assert_value(TEXT("2Mass * R_K", .variable_names = names), VARIABLES, 52);
     assert_value(TEXT("θ - x3", .variable_names = names), VARIABLES, 2);
     assert_value(TEXT("x1 * x0", .variable_names = names), VARIABLES, 33);
     assert_value(TEXT("x1 * x0", .variable_names = names, .dialect = "pysr"), VARIABLES, 6);
