@@ -10,8 +10,13 @@
 OUT_OF_LINE real any_divide(real a, real b) {
     return a / b;
 }
-BINARY_IN_TURN(any_divide_rows, any_divide(a, b))
-UNARY_IN_TURN(any_sqrt_rows, square_root(a))
+
+/* NaNs are the commonest reason to be here, and would take the compiler's own slow paths too. */
+INLINE real any_sqrt(real a) {
+    return choose(a >= 0, square_root(choose(a >= 0, a, 1)), NAN);
+}
+BINARY_IN_TURN(any_divide_rows, isnan(a) || isnan(b) ? NAN : any_divide(a, b))
+UNARY_IN_TURN(any_sqrt_rows, any_sqrt(a))
 
 /* Compares high words as Float32s: one instruction that drops the sign and is false for NaN. */
 INLINE float magnitude_of(real a) {
@@ -32,8 +37,7 @@ INLINE bool is_small(real a) {
 INLINE real ordinary_reciprocal(real b) {
     real y = estimate_reciprocal(b);
 #if PRECISION == 64
-    /* The last bit set puts y above 1/b when b's digits are all ones, the one case that needs it.
-     */
+    /* The last bit set puts y above 1/b where b's digits are all ones, which needs that. */
     y = from_words(high_word(y), 1);
     real error = fused(-b, y, 1);
     y = fused(y, fused(error, error, error), y);

@@ -21,6 +21,14 @@ foreach(precision 64 32)
   target_link_libraries(test_engine PRIVATE seams_${precision})
 endforeach()
 
+foreach(precision 64 32)
+  warpeval_test_program(test_estimates_${precision} SOURCES estimates.c
+    LIBRARIES PkgConfig::GLIB PkgConfig::MPFR)
+  target_include_directories(test_estimates_${precision} PRIVATE ${PROJECT_SOURCE_DIR}/engine)
+  target_compile_definitions(test_estimates_${precision} PRIVATE PRECISION=${precision})
+  warpeval_test(engine.estimates.f${precision} COMMAND test_estimates_${precision})
+endforeach()
+
 set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)
 add_custom_command(OUTPUT ${locales}/de_DE/LC_NUMERIC
   COMMAND ${CMAKE_COMMAND} -E make_directory ${locales}
@@ -68,4 +76,8 @@ if(CUDAToolkit_FOUND)
   warpeval_test_program(test_ptx SOURCES ptx.c
     LIBRARIES engine_test_support warpeval CUDA::toolkit ${NVJITLINK_LIBRARY})
   warpeval_test(engine.ptx COMMAND test_ptx ${architectures})
+
+  warpeval_test_program(test_linker SOURCES linker.c LIBRARIES warpeval_objects CUDA::toolkit)
+  target_include_directories(test_linker PRIVATE ${PROJECT_SOURCE_DIR}/engine)
+  warpeval_test(engine.linker COMMAND test_linker)
 endif()

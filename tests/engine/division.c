@@ -1,5 +1,5 @@
-/* The GPU builds division and square roots from its hardware's estimates, so their last bit can
- * be tested only on a card, and needs many cases. The processor's own instructions are the oracle.
+/* The GPU builds division and square roots from its hardware's estimates, so their last bit needs
+ * a card (but see estimates.c) and many cases. The processor's own instructions are the oracle.
  * Rows change exponent slowly, so that whole warps lie on each side of a fast path's limit. */
 #include "job.h"
 #include "operands.h"

@@ -1,0 +1,98 @@
+/* The GPU's division, reciprocal and square root, compiled here from the same source and held to
+ * MPFR. Only the hardware's estimates are stood in for: like the card's, they flush subnormals to
+ * zero, and in Float64 look at and give a high word alone. Compiled for each precision. */
+#define ROWS 1
+#include "maths/scalar_lanes.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+
+#include <cmocka.h>
+#include <glib.h>
+#include <mpfr.h>
+
+static real coarse(real a) {
+    return fpclassify(a) == FP_SUBNORMAL ? LIBM(copysign)(0, a) : from_words(high_word(a), 0);
+}
+static real estimate_reciprocal(real a) {
+    return coarse(1 / coarse(a));
+}
+static real estimate_reciprocal_root(real a) {
+    return coarse((real)(1 / sqrt((double)coarse(a))));
+}
+static float word_as_float(integer a) {
+    return (union {
+               integer bits;
+               float value;
+           }){a}
+        .value;
+}
+
+#define REFINE_ESTIMATES
+#include "maths/rows.h"
+
+enum {
+    LEAST_EXPONENT = BY_PRECISION(DBL_MIN_EXP, FLT_MIN_EXP) - DIGITS,
+    MOST_EXPONENT = BY_PRECISION(DBL_MAX_EXP, FLT_MAX_EXP),
+    CASES = 400000
+};
+
+static void assert_same(const char *name, real a, real b, real result, mpfr_t exact) {
+    real expected = BY_PRECISION(mpfr_get_d, mpfr_get_flt)(exact, MPFR_RNDN);
+    if (isnan(expected) ? !isnan(result)
+                        : result != expected || has_sign(result) != has_sign(expected))
+        fail_msg("%s at %a, %a gave %a, not %a", name, a, b, result, expected);
+}
+
+static void check(real a, real b) {
+    /* Enough digits that rounding twice is rounding once. */
+    MPFR_DECL_INIT(left, 3 * DIGITS);
+    MPFR_DECL_INIT(exact, 3 * DIGITS);
+    mpfr_set_d(left, a, MPFR_RNDN);
+    mpfr_div_d(exact, left, b, MPFR_RNDN);
+    assert_same("a / b", a, b, rows_DIVIDE((rows){{a}}, (rows){{b}}).row[0], exact);
+    mpfr_ui_div(exact, 1, left, MPFR_RNDN);
+    assert_same("1 / a", a, b, rows_INV((rows){{a}}).row[0], exact);
+    mpfr_sqrt(exact, left, MPFR_RNDN);
+    assert_same("sqrt(a)", a, b, rows_SQRT((rows){{a}}).row[0], exact);
+}
+
+/* Random digits, or ones a few steps from a power of two, at any exponent and of either sign. */
+static real draw(GRand *random) {
+    double steps = ldexp(g_rand_int_range(random, -3, 4), -DIGITS);
+    double digits = g_rand_boolean(random) ? g_rand_double_range(random, 0.5, 1) : 1 + steps;
+    return (real)ldexp(g_rand_boolean(random) ? digits : -digits,
+                       g_rand_int_range(random, LEAST_EXPONENT, MOST_EXPONENT + 1));
+}
+
+static void the_whole_range_rounds_correctly(void **state) {
+    (void)state;
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int i = 0; i < CASES; i++) {
+        real a = draw(random);
+        check(a, draw(random));
+    }
+}
+
+static void special_values_are_exact(void **state) {
+    (void)state;
+    const real specials[] = {0,
+                             INFINITY,
+                             NAN,
+                             1,
+                             3,
+                             BY_PRECISION(DBL_TRUE_MIN, FLT_TRUE_MIN),
+                             BY_PRECISION(DBL_MIN, FLT_MIN),
+                             BY_PRECISION(DBL_MAX, FLT_MAX)};
+    for (size_t i = 0; i < 2 * G_N_ELEMENTS(specials); i++)
+        for (size_t j = 0; j < 2 * G_N_ELEMENTS(specials); j++)
+            check(i % 2 ? -specials[i / 2] : specials[i / 2],
+                  j % 2 ? -specials[j / 2] : specials[j / 2]);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(the_whole_range_rounds_correctly),
+                                       cmocka_unit_test(special_values_are_exact)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
