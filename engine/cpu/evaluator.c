@@ -8,6 +8,7 @@
 
 enum {
     TILE_ROWS = 4096,
+    STREAMING_BYTES = 64 << 20,
     MAX_PARTIAL_SUMS = 1 << 18,
     ITEMS_PER_THREAD = 16,
     MIN_PARALLEL_WORK = 1 << 15 /* words times blocks of rows; less is faster on one thread */
@@ -81,6 +82,7 @@ static void run_item(const sweep *job, int64_t item, void *slots) {
     cpu_task task = {.columns = job->data->values,
                      .stride = job->data->stride,
                      .slots = slots,
+                     .streams = job->result_stride * job->all->count > STREAMING_BYTES,
                      .target = job->data->target};
     for (int64_t row = span * job->span_rows; row < end_row; row += TILE_ROWS)
         for (int64_t expression = first; expression < end; expression++) {

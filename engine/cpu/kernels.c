@@ -63,6 +63,23 @@ INLINE sums squared_errors(const scalar *results, const double *target) {
     return total[0] + total[1];
 }
 
+/* A streaming store saves reading the memory first. It needs only the 16 bytes that malloc aligns
+ * to. */
+INLINE void store_block(scalar *to, rows block, __attribute__((unused)) bool streams) {
+#ifdef __AVX2__
+    if (streams && (uintptr_t)to % sizeof(__m128i) == 0) {
+        __m128i pieces[sizeof(rows) / sizeof(__m128i)];
+        EACH_ROW (i)
+            memcpy((char *)pieces + i * sizeof(real), &block.row[i], sizeof(real));
+        for (size_t i = 0; i < sizeof(rows) / sizeof(__m128i); i++)
+            _mm_stream_si128((__m128i *)to + i, pieces[i]);
+        return;
+    }
+#endif
+    EACH_ROW (i)
+        memcpy(to + i * LANES, &block.row[i], sizeof(real));
+}
+
 static double evaluate(const cpu_task *task) {
     memory at = {task->words, task->columns, task->stride, task->slots};
     scalar *result = task->result;
@@ -72,8 +89,7 @@ static double evaluate(const cpu_task *task) {
         rows block = run_instructions(&at, task->instructions);
         int64_t left = task->end_row - row;
         if (result && left >= BLOCK_ROWS) {
-            EACH_ROW (i)
-                memcpy(result + row + i * LANES, &block.row[i], sizeof(real));
+            store_block(result + row, block, task->streams);
             continue;
         }
         scalar values[BLOCK_ROWS];
@@ -88,6 +104,9 @@ static double evaluate(const cpu_task *task) {
                 total[0] +=
                     (values[i] - task->target[row + i]) * (values[i] - task->target[row + i]);
     }
+#ifdef __AVX2__
+    _mm_sfence(); /* streaming stores are not ordered with others */
+#endif
     double sum = 0;
     for (int i = 0; i < SUMS; i++)
         sum += total[i];

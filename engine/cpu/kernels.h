@@ -4,6 +4,8 @@
 
 #include "program/code.h"
 
+#include <stdbool.h>
+
 /* The most rows that the machine takes at once, and the most bytes of a slot. */
 enum { MAX_BLOCK_ROWS = 128, MAX_SLOT_BYTES = 512 };
 
@@ -15,6 +17,7 @@ typedef struct {
     int64_t first_row, end_row; /* the first is a multiple of MAX_BLOCK_ROWS */
     void *slots;
     void *result;         /* the expression's column, or NULL for a loss */
+    bool streams;         /* the result is too large for the caches */
     const double *target; /* [stride] */
 } cpu_task;
 

@@ -59,7 +59,8 @@ typedef struct {
 
 typedef struct {
     const double *partial_sums; /* [expressions][chunks] */
-    double *totals;             /* [expressions] */
+    double *means;              /* [expressions] */
+    double rows;
     uint32_t expressions, chunks;
 } total_arguments;
 

@@ -29,7 +29,7 @@ extern "C" __global__ void total(total_arguments job) {
         sum += job.partial_sums[(size_t)expression * job.chunks + chunk];
     sum = warp_total(sum);
     if (lane_number() == 0)
-        job.totals[expression] = sum;
+        job.means[expression] = sum / job.rows;
 }
 
 /* Nothing but independent fused multiply-adds, SATURATING_STEPS of them for each repeat. */

@@ -143,14 +143,13 @@ static void aim(const evaluation *run, const queue *on, sweep_plan *plan) {
     }
 }
 
-static bool fetch_sums(const evaluation *run, const queue *on, range piece, we_error *error) {
-    double *sums = on->results.memory,
-           *totals = run->chunks > 1 ? sums + piece.count * run->chunks : sums;
-    total_arguments adding = {sums, totals, (uint32_t)piece.count, (uint32_t)run->chunks};
-    return (totals == sums || (begin_span(run->gpu, WE_PHASE_KERNEL, on->stream, error) &&
-                               launch_total(run->batch, &adding, on, error) &&
-                               end_span(run->gpu, on->stream, error))) &&
-           download(run->gpu, (double *)run->job->result + piece.first, totals,
+static bool fetch_losses(const evaluation *run, const queue *on, range piece, we_error *error) {
+    double *sums = on->results.memory, *means = sums + piece.count * run->chunks;
+    total_arguments adding = {sums, means, (double)run->data->rows, (uint32_t)piece.count,
+                              (uint32_t)run->chunks};
+    return begin_span(run->gpu, WE_PHASE_KERNEL, on->stream, error) &&
+           launch_total(run->batch, &adding, on, error) && end_span(run->gpu, on->stream, error) &&
+           download(run->gpu, (double *)run->job->result + piece.first, means,
                     piece.count * (int64_t)sizeof(double), on->stream, error);
 }
 
@@ -175,16 +174,16 @@ static bool run_piece(const evaluation *run, const queue *on, range piece, we_er
                           plan.result, piece.count * plan.result_bytes, on->stream, error);
     }
     return ok &&
-           (output != WE_OUTPUT_LOSS || run->direct_sums || fetch_sums(run, on, piece, error));
+           (output != WE_OUTPUT_LOSS || run->direct_sums || fetch_losses(run, on, piece, error));
 }
 
-static void average_losses(const evaluation *run) {
+static void average_direct_sums(const evaluation *run) {
     double *losses = run->job->result;
     const double *sums = run->gpu->pinned_losses.memory;
     double start = enter_phase(run->gpu->watcher, WE_PHASE_DOWNLOAD);
     for (int64_t i = 0; i < run->batch->expressions.count; i++) {
-        double total = run->direct_sums ? 0 : losses[i];
-        for (int64_t chunk = 0; run->direct_sums && chunk < run->chunks; chunk++)
+        double total = 0;
+        for (int64_t chunk = 0; chunk < run->chunks; chunk++)
             total += sums[i * run->chunks + chunk];
         losses[i] = total / (double)run->data->rows;
     }
@@ -203,8 +202,8 @@ static bool run_pieces(const evaluation *run, we_error *error) {
         ok = CUDA(&gpu->cuda, cuStreamSynchronize, gpu->queues[i].stream);
     bool downloads = run->job->output != WE_OUTPUT_DEVICE && !run->direct_sums;
     double woken = downloads ? 0 : seconds_now();
-    if (ok && run->job->output == WE_OUTPUT_LOSS)
-        average_losses(run);
+    if (ok && run->direct_sums)
+        average_direct_sums(run);
     return ok && report_timeline(gpu, woken, error);
 }
 

@@ -9,7 +9,9 @@ enum {
     MAX_NEAR_SLOTS = 4, /* more would take from the L1 cache, which holds X */
     MIN_MODULE = 16,    /* a module's frame costs as much to compile as this many expressions */
     MAX_MODULE = 64,
-    MODULE_BYTES = 65536, /* of generated code; beyond this, compile time grows with its square */
+    /* Past these, compile time grows with the square. A call counts 2, and 1 for each row. */
+    MODULE_BYTES = 160000,
+    MODULE_CALL_COST = 900,
     MIN_ITEMS_PER_WARP = 8,
     MIN_CHUNK_LIMIT = 32768, /* a loss keeps a sum for each chunk, which one warp adds up */
     CHUNKS_PER_EXPRESSION = 256
@@ -55,14 +57,25 @@ static int64_t expression_bytes(const we_batch *batch) {
     return larger(code_bytes(batch, batch->options.rows_per_thread + 1, words) * 2 / 5, 1);
 }
 
+/* How often the programs use the operator, or 0 if it is a cheap one. */
+static int64_t costly_uses(const programs *all, int op) {
+    int64_t uses = all->operations[op] + (op == OP_POWER ? all->operations[OP_RAISE] : 0);
+    return operator_table[op].work > 1 ? uses : 0;
+}
+
+static int64_t count_calls(const programs *all) {
+    int64_t calls = 0;
+    for (int op = 0; op < OPERATOR_COUNT; op++)
+        calls += costly_uses(all, op);
+    return calls;
+}
+
 /* The work of one of each costly operator that is common enough to stay in the cache. */
 static int operator_work(const programs *all) {
     int work = 0;
-    for (int op = 0; op < OPERATOR_COUNT; op++) {
-        int64_t uses = all->operations[op] + (op == OP_POWER ? all->operations[OP_RAISE] : 0);
-        if (operator_table[op].work > 1 && uses * 16 > all->count)
+    for (int op = 0; op < OPERATOR_COUNT; op++)
+        if (costly_uses(all, op) * 16 > all->count)
             work += operator_table[op].work;
-    }
     return work;
 }
 
@@ -165,7 +178,10 @@ bool plan_on_gpu(we_batch *batch, we_error *error) {
 static void plan_modules(we_batch *batch) {
     we_batch_options *options = &batch->options;
     int64_t expressions = batch->expressions.count;
-    int64_t most = clamp(MODULE_BYTES / expression_bytes(batch), MIN_MODULE, MAX_MODULE);
+    int64_t call_cost = count_calls(&batch->expressions) * (options->rows_per_thread + 2);
+    int64_t most = clamp(smaller(MODULE_BYTES / expression_bytes(batch),
+                                 MODULE_CALL_COST * expressions / larger(call_cost, 1)),
+                         MIN_MODULE, MAX_MODULE);
     if (options->jit == WE_JIT_DRIVER || options->jit_threads == 0)
         options->jit_threads = options->jit == WE_JIT_DRIVER ? 1 : batch->engine->options.threads;
     /* Whole rounds of the threads, so that none is left compiling alone. */
