@@ -168,7 +168,7 @@ static double append_panels(GString *script, chart *page) {
         g_array_append_val(xs, mark->x);
         g_array_append_vals(ys, (double[]){mark->y.value, mark->y.low, mark->y.high}, 3);
         lacking |= isnan(mark->y.value);
-        infinite |= isinf(mark->y.value);
+        infinite |= isinf(mark->y.value) || isinf(mark->y.high);
         measured_x &= SERIES_AT(page, mark->series)->kind == SERIES_CURVE;
     }
     bool is_map = page->layout == LAYOUT_MAP;

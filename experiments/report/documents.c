@@ -29,8 +29,8 @@ char *report_as_latex(const report_contents *report) {
         "\\warpevalCpuThroughputLarge{} Gnodes/s. The interpreter is\n"
         "\\warpevalInterpreterSpeedupLarge{} times as fast and the transpiler\n"
         "\\warpevalTranspilerSpeedupLarge{} times. Compiling takes\n"
-        "\\warpevalJitPerExpressionLarge{}~ms an expression, which\n"
-        "\\warpevalBreakEvenLarge{} evaluations repay.\n\n");
+        "\\warpevalJitPerExpressionLarge{}~ms an expression. In evaluations, the break-even\n"
+        "point against the interpreter is \\warpevalBreakEvenLarge{}.\n\n");
     for (guint i = 0; i < report->pages->len; i++) {
         const chart_page *page = g_ptr_array_index(report->pages, i);
         /* LaTeX holds back only so many floats. */

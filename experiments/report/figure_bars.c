@@ -92,7 +92,8 @@ void add_bar_figures(const study *from, GPtrArray *charts) {
                           "Share of the machine's limits in the steady state. Bandwidth is that "
                           "of the memory or link that takes the results. Arithmetic rests on an "
                           "estimate of the instructions in each expression, while the pipe's "
-                          "load is a hardware counter." WHISKERS,
+                          "load is a hardware counter. A ceiling is the best that a short probe "
+                          "reached, so a share can pass 100%." WHISKERS,
                           "a timed cell and the machine's ceilings"),
              largest, 0,
              (bar_column[]){{bandwidth_share, "Bandwidth (% of ceiling)", 100},

@@ -61,7 +61,7 @@ static const curve_figure figures[] = {
      {.label = "Evaluations of the batch", SCALE_COUNT},
      "Evaluations that pay for the transpiler's compile, against N. They are computed from the "
      "first-call and steady-state times. Bars combine the 95% intervals of those four times; one "
-     "that reaches the top has no upper bound.",
+     "that ends in an arrow has no upper bound.",
      "the transpiler and another evaluator at " NEEDS_ROWS, .rivals = 2},
     {AXIS_EXPRESSIONS_PER_MODULE, .name = "jit-module", is_transpiled, {{.metric = module_time}},
      {.label = "Compile and load of one module", SCALE_SECONDS},
@@ -160,8 +160,11 @@ static void add_figure(const study *from, const curve_figure *spec, GPtrArray *c
     const quantity *first = &spec->quantities[0], *second = &spec->quantities[1];
     if (methods->len > MOST_METHODS)
         panel_keys = others & ~KEY(AXIS_EVALUATOR);
-    /* In a crowded figure only the usual tunings get the second quantity. */
-    bool crowded = spec->rivals || 2 * methods->len > MOST_METHODS;
+    /* Two quantities of every method would hide each other in one panel. Either each method gets
+     * its own panel or, where they are set against rivals, only the usual ones get the second. */
+    if (second->metric && !spec->rivals)
+        panel_keys = others;
+    key_set label_keys = (varying & others & ~panel_keys) | KEY(AXIS_EVALUATOR);
     g_autoptr(GPtrArray) panels = group_points(points, panel_keys);
     for (guint i = 0; i < panels->len; i++) {
         const GPtrArray *members = GROUP_AT(panels, i);
@@ -170,10 +173,9 @@ static void add_figure(const study *from, const curve_figure *spec, GPtrArray *c
         g_autoptr(GPtrArray) curves = group_points(members, others);
         for (guint at = 0; at < curves->len; at++) {
             const GPtrArray *curve = GROUP_AT(curves, at);
-            key_set label_keys = varying & others & ~panel_keys;
             add_curve(figure, panel, curve, spec->along, first, label_keys);
             if (second->metric &&
-                (!crowded || POINT_AT(curve, 0)->usual || !has_values(curve, first->metric)))
+                (!spec->rivals || POINT_AT(curve, 0)->usual || !has_values(curve, first->metric)))
                 add_curve(figure, panel, curve, spec->along, second, label_keys);
         }
     }

@@ -36,6 +36,9 @@ static const struct {
 };
 
 static char *phrase_for(const study_point *point, int key, int64_t value) {
+    if (key == AXIS_LAUNCH && value == WE_LAUNCH_PER_BATCH &&
+        point->key[AXIS_EVALUATOR] == WE_TRANSPILER)
+        return g_strdup("launch per module");
     switch (key) {
     case KEY_SOURCE: return g_strdup(point->source);
     case AXIS_SET: return g_strdup(point->cell->axes.set);

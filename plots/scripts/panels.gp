@@ -10,7 +10,7 @@ do for [i = 1:|y_tic|] {
 }
 left = 0.85 + 1.15 * character * longest_tic
 gap = 0.45
-panel_width = (width - left - 0.25 - (columns - 1) * gap) / columns
+panel_width = (width - left - 0.45 - (columns - 1) * gap) / columns
 panel_step = (top - bottom - 0.5) / panel_lines
 x0 = left + panel_column * (panel_width + gap)
 y1 = top - ((p - 1) / columns) * panel_step - line * title_lines - 0.15

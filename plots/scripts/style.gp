@@ -38,7 +38,7 @@ warning_colour = 0xb2182b
 # Further series of one colour differ in their dashes and markers.
 array dashes[5] = ["", "-", ".", "-.", "-.."]
 marker(c, variant) = variant == 0 ? filled_marker[c] : variant == 1 ? filled_marker[c] - 1 : \
-                     variant == 2 ? 10 : variant == 3 ? 14 : 12
+                     variant == 2 ? 10 : variant == 3 ? 12 : 14
 
 # The phases in the order in which they run, then the time that none of them accounts for.
 array phase_colour[9] = [0x332288, 0xa9a1d9, 0x882255, 0xf2c6cf, 0xaa4499, 0xddcc77, 0x117733, \

@@ -186,7 +186,8 @@ def test_phases_limits_and_counters(thesis, raw):
     assert pytest.approx([instructions / result_bytes, instructions / seconds / 1e9]) in places
 
     at = {"panel_name": "gp", "x": "1000000"}
-    marks = thesis.figure("occupancy", series_name="interpreter, achieved", **at)
+    own = at | {"panel_name": "gp, interpreter"}
+    marks = thesis.figure("occupancy", series_name="interpreter, achieved", **own)
     assert_plotted(marks, [raw.cells["achieved_occupancy"][cell]])
     divergent = raw.cell("gp", "interpreter", 1000000, "device", mapping="thread")
     marks = thesis.figure("divergence", series_name="interpreter, thread per expression", **at)
