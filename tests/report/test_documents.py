@@ -45,6 +45,13 @@ def test_the_same_file_gives_the_same_bytes(thesis, tmp_path):
     assert contents(tmp_path / "plots/thesis", *patterns) == contents(thesis.plots, *patterns)
 
 
+def test_the_reference_tables_are_those_of_its_results_file(tmp_path):
+    warpeval("report", CONFIGS.parent / "results/reference-h100.h5", cwd=tmp_path)
+    for folder, patterns in [("thesis_tables", ["*.tex", "*.md", "*.csv"]), ("plots", ["*.tex"])]:
+        kept = contents(CONFIGS.parent / folder / "reference-h100", *patterns)
+        assert kept and kept == contents(tmp_path / folder / "reference-h100", *patterns)
+
+
 def test_a_figure_can_be_restyled(small_config, tmp_path):
     (tmp_path / "mine.gp").write_text("colour[2] = 0x123456\n")
     file = synthesise(small_config, tmp_path / "a.h5")

@@ -1,0 +1,30 @@
+# Run `gnuplot jit-module.gp` in this folder to draw the figure again.
+set encoding utf8
+name = "jit-module"
+height = 8.46 # cm
+
+do for [format in "pdf svg"] {
+load "style.gp"
+array series_name[2]; array series_kind[2]
+array series_colour[2]; array series_variant[2]
+s = 1; series_name[s] = "transpiler, nvJitLink"; series_kind[s] = "curve"; series_colour[s] = 3; series_variant[s] = 0
+s = 2; series_name[s] = "transpiler, driver JIT"; series_kind[s] = "curve"; series_colour[s] = 4; series_variant[s] = 0
+key_lines = 1; key_characters = 22
+symbol(note) = ""
+footer = "gp, 32 expressions, N = 10⁵, Float64, results in place. NVIDIA H100 80GB HBM3; Intel(R) Xeon(R) Processor"."\n"."with 16 threads."
+footer_lines = 2
+x_label = "Expressions per module"
+x_log = 1; x_min = 7.8458e-01; x_max = 4.0786e+01; x_guide = 0
+array x_tic[4] = [1, 4, 16, 32]
+array x_tic_label[4] = ["1", "4", "16", "32"]
+y_label = "Compile and load of one module"
+y_log = 1; y_min = 4.5721e-02; y_max = 6.3113e-01; y_guide = 0
+array y_tic[4] = [0.05, 0.1, 0.2, 0.5]
+array y_tic_label[4] = ["50 ms", "100 ms", "200 ms", "500 ms"]
+columns = 1
+array panel_title[1]
+panel_title[1] = ""
+title_lines = 0
+load "curves.gp"
+unset output
+}

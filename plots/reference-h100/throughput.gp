@@ -1,0 +1,37 @@
+# Run `gnuplot throughput.gp` in this folder to draw the figure again.
+set encoding utf8
+name = "throughput"
+height = 13.15 # cm
+
+do for [format in "pdf svg"] {
+load "style.gp"
+array series_name[4]; array series_kind[4]
+array series_colour[4]; array series_variant[4]
+s = 1; series_name[s] = "CPU"; series_kind[s] = "curve"; series_colour[s] = 1; series_variant[s] = 0
+s = 2; series_name[s] = "interpreter"; series_kind[s] = "curve"; series_colour[s] = 2; series_variant[s] = 0
+s = 3; series_name[s] = "interpreter, thread per expression"; series_kind[s] = "curve"; series_colour[s] = 2; series_variant[s] = 1
+s = 4; series_name[s] = "transpiler"; series_kind[s] = "curve"; series_colour[s] = 3; series_variant[s] = 0
+key_lines = 2; key_characters = 34
+symbol(note) = ""
+footer = "256 expressions, Float64. NVIDIA H100 80GB HBM3; Intel(R) Xeon(R) Processor with 16 threads."
+footer_lines = 1
+x_label = "Rows N"
+x_log = 1; x_min = 6.1660e+02; x_max = 1.6218e+06; x_guide = 0
+array x_tic[4] = [1000, 10000, 100000, 1e+06]
+array x_tic_label[4] = ["10³", "10⁴", "10⁵", "10⁶"]
+y_label = "Throughput (Gnodes/s)"
+y_log = 1; y_min = 2.2852e+01; y_max = 9.1937e+03; y_guide = 0
+array y_tic[5] = [30, 100, 300, 1000, 3000]
+array y_tic_label[5] = ["30", "100", "300", "1000", "3000"]
+columns = 3
+array panel_title[6]
+panel_title[1] = "gp, results to host"
+panel_title[2] = "gp, results in place"
+panel_title[3] = "gp, fused loss"
+panel_title[4] = "poly, results to host"
+panel_title[5] = "poly, results in place"
+panel_title[6] = "poly, fused loss"
+title_lines = 1
+load "curves.gp"
+unset output
+}
