@@ -5,12 +5,19 @@
 #include <math.h>
 
 /* Seconds */
-static const double CUDA_START = 0.35, ENGINE_START = 0.02, GPU_PREPARATION = 1e-3;
-static const double GPU_STEP = 20e-6, JIT_MODULE = 0.1, JIT_PER_NODE = 120e-6, CPU_STEP = 3e-6;
+static const double CUDA_START = 0.35, GPU_PREPARATION = 0.25e-3, CPU_STEP = 10e-6;
 /* Bytes a second */
-static const double CPU_THREAD_WRITE = 8e9, HOST_LINK = 40e9;
-/* The share of the peak instruction rate that each evaluator turns into `work`. */
-static const double CPU_CYCLES = 3e9, INTERPRETER_SHARE = 0.5, TRANSPILER_SHARE = 0.8;
+static const double CPU_THREAD_WRITE = 6e9, HOST_LINK = 44e9;
+/* Vector instructions a second, on one thread */
+static const double CPU_RATE = 2.2e9;
+
+typedef struct {
+    double per_work, per_node;      /* instructions a row */
+    double step, jit, jit_per_node; /* seconds, the last on one thread */
+} gpu_costs;
+
+static const gpu_costs interpreter_costs = {1, 4.6, 25e-6, 0, 0};
+static const gpu_costs transpiler_costs = {1.3, 3.2, 80e-6, 0.12, 450e-6};
 
 static double results_of(const we_job *job) {
     return (double)job->expressions * (double)job->rows;
@@ -20,28 +27,29 @@ static double result_bytes(const we_job *job) {
     return job->output == WE_OUTPUT_LOSS ? 0 : results_of(job) * (double)size_of(job->precision);
 }
 
-/* Instructions of one step, by lane, counting a few for each result's way out. */
-static double step_work(const we_job *job) {
-    return (job->work + 4 * (double)job->expressions) * (double)job->rows;
-}
-
 static double cpu_seconds(const we_job *job, we_simd simd, int threads) {
     double lanes = simd == WE_SIMD_NONE
                        ? 0.5
                        : (simd == WE_SIMD_AVX2 ? 32.0 : 64.0) / (double)size_of(job->precision);
-    double each = fmax(step_work(job) / (CPU_CYCLES * lanes), result_bytes(job) / CPU_THREAD_WRITE);
+    double instructions = (job->work + 0.2 * (double)job->nodes) * (double)job->rows;
+    double each = fmax(instructions / (CPU_RATE * lanes), result_bytes(job) / CPU_THREAD_WRITE);
     return (double)job->steps * (CPU_STEP + each / threads);
 }
 
-static double gpu_seconds(const we_job *job, const we_gpu_info *card, double share) {
-    double peak = 128e3 * card->multiprocessors * card->clock_khz /
-                  (job->precision == WE_FLOAT64 ? card->fp32_to_fp64_ratio : 1);
-    double memory = 250.0 * card->memory_clock_khz * card->memory_bus_bits;
-    double path = job->output == WE_OUTPUT_HOST ? HOST_LINK : memory;
+static double gpu_seconds(const we_job *job, const we_gpu_info *card, const gpu_costs *costs,
+                          int threads) {
+    bool single = job->precision == WE_FLOAT32;
+    double peak = 128e3 * card->multiprocessors * card->clock_khz;
+    double instructions = (double)job->rows *
+                          (costs->per_work * job->work * (single ? 1.3 : card->fp32_to_fp64_ratio) +
+                           costs->per_node * (double)job->nodes * (single ? 0.6 : 1));
+    double path = job->output == WE_OUTPUT_HOST
+                      ? HOST_LINK
+                      : 250.0 * card->memory_clock_khz * card->memory_bus_bits;
     double upload = (double)job->rows * (double)job->variables * (double)size_of(job->precision);
-    return GPU_PREPARATION + upload / CPU_THREAD_WRITE +
-           (double)job->steps *
-               (GPU_STEP + fmax(step_work(job) / (peak * share), result_bytes(job) / path));
+    return GPU_PREPARATION + upload / HOST_LINK + costs->jit +
+           costs->jit_per_node * (double)job->nodes / threads +
+           (double)job->steps * (costs->step + fmax(instructions / peak, result_bytes(job) / path));
 }
 
 we_evaluator we_choose_evaluator(const we_job *job, const we_engine_options *options) {
@@ -53,7 +61,7 @@ we_evaluator we_choose_evaluator(const we_job *job, const we_engine_options *opt
     we_cpu_info processor;
     we_describe_cpu(&processor);
     int threads = given.threads > 0 ? given.threads : processor.threads;
-    double start = job->cuda_started ? 0 : CUDA_START + ENGINE_START;
+    double start = job->cuda_started ? 0 : CUDA_START;
     double cpu = job->output == WE_OUTPUT_DEVICE
                      ? INFINITY
                      : cpu_seconds(&sized, given.simd ? given.simd : processor.simd, threads);
@@ -61,9 +69,8 @@ we_evaluator we_choose_evaluator(const we_job *job, const we_engine_options *opt
     if (cpu < start + GPU_PREPARATION || we_describe_gpu(given.device, &card, NULL) != WE_OK)
         return WE_CPU;
 
-    double interpreter = gpu_seconds(&sized, &card, INTERPRETER_SHARE);
-    double transpiler = gpu_seconds(&sized, &card, TRANSPILER_SHARE) + JIT_MODULE +
-                        JIT_PER_NODE * (double)job->nodes / threads;
+    double interpreter = gpu_seconds(&sized, &card, &interpreter_costs, threads);
+    double transpiler = gpu_seconds(&sized, &card, &transpiler_costs, threads);
     if (cpu < start + fmin(interpreter, transpiler))
         return WE_CPU;
     return transpiler < interpreter ? WE_TRANSPILER : WE_INTERPRETER;

@@ -55,6 +55,11 @@ INLINE rows any_power(const memory *at, instruction code, rows a) {
     return rows_RAISE(a, log2);
 }
 
+INLINE void push(const memory *at, instruction code, rows accumulator) {
+    if (PUSH_OF(code))
+        store_slot(at, PUSH_OF(code) - 1, accumulator);
+}
+
 /* clang-format off */
 #define UNARY_CASE(op, ...) case OP_##op: return rows_##op(a);
 #define BINARY_CASE(op, ...) case OP_##op: return rows_##op(a, b);
@@ -81,7 +86,7 @@ OUT_OF_LINE rows unusual_instruction(memory at, instruction code, rows a) {
 
 /* A cheap operation has a case for each source, so that it costs one dispatch and no copy. */
 #define CHEAP_FROM(from, op, before, result)                                                       \
-    CASE(op, from) before; b = near_operand(FROM_##from, at, code); a = (result); break;
+    CASE(op, from) (before); b = near_operand(FROM_##from, at, code); a = (result); break;
 #define CHEAP(...)                                                                                 \
     CHEAP_FROM(CONSTANT, __VA_ARGS__) CHEAP_FROM(COLUMN, __VA_ARGS__)                              \
     CHEAP_FROM(SCALED, __VA_ARGS__) CHEAP_FROM(SLOT, __VA_ARGS__)
@@ -97,11 +102,11 @@ INLINE rows run_instructions(const memory *at, const word *next) {
         instruction code = following;
         following = load_instruction(++next); /* early, to hide its latency; a word follows END */
         switch (OPCODE_OF(code)) {
-        CHEAP(LOAD, if (PUSH_OF(code)) store_slot(at, PUSH_OF(code) - 1, a), b)
-        CHEAP(ADD, , rows_ADD(a, b))
-        CHEAP(SUBTRACT, , rows_SUBTRACT(a, b))
-        CHEAP(SUBTRACT_FROM, , rows_SUBTRACT(b, a))
-        CHEAP(MULTIPLY, , rows_MULTIPLY(a, b))
+        CHEAP(LOAD, push(at, code, a), b)
+        CHEAP(ADD, (void)0, rows_ADD(a, b))
+        CHEAP(SUBTRACT, (void)0, rows_SUBTRACT(a, b))
+        CHEAP(SUBTRACT_FROM, (void)0, rows_SUBTRACT(b, a))
+        CHEAP(MULTIPLY, (void)0, rows_MULTIPLY(a, b))
         COSTLY(DIVIDE, rows_DIVIDE(a, b))
         COSTLY(DIVIDE_INTO, rows_DIVIDE(b, a))
         UNARY(NEGATE) UNARY(ABS) UNARY(SQUARE) UNARY(SQRT) UNARY(INV) UNARY(EXP) UNARY(LOG)

@@ -27,10 +27,10 @@ INLINE float magnitude_of(real a) {
 #define SMALLEST_SAFE 0x1p-100F
 
 /* A Float64 above 2^1017, whose reciprocal may be subnormal, reads as a Float32 NaN. */
-INLINE bool is_large(real a) {
+INLINE condition is_large(real a) {
     return !(magnitude_of(a) < BY_PRECISION(INFINITY, 0x1p125F));
 }
-INLINE bool is_small(real a) {
+INLINE condition is_small(real a) {
     return !(magnitude_of(a) >= SMALLEST_SAFE);
 }
 

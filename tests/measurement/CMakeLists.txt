@@ -3,6 +3,11 @@ foreach(unit generator store timeline)
   warpeval_test(measurement.${unit} COMMAND test_${unit})
 endforeach()
 
+warpeval_test_program(test_choice SOURCES test_choice.c ${PROJECT_SOURCE_DIR}/engine/api/planning.c
+                      LIBRARIES harness)
+target_include_directories(test_choice PRIVATE ${PROJECT_SOURCE_DIR}/engine)
+warpeval_test(measurement.choice COMMAND test_choice ${PROJECT_SOURCE_DIR}/results/reference-h100.h5)
+
 add_library(planted_faults MODULE faults.c)
 target_link_libraries(planted_faults PRIVATE warpeval ${CMAKE_DL_LIBS})
 
