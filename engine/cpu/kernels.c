@@ -124,4 +124,9 @@ static double saturate(int64_t repeats, double *sink) {
     return (double)repeats * CHAINS * LANES;
 }
 
-const cpu_kernels JOIN(kernels_, VARIANT) = {JOIN(hoist_, VARIANT), evaluate, saturate};
+static void fill(void *to, int64_t bytes) {
+    for (int64_t row = 0; row < bytes / (int64_t)sizeof(scalar); row += BLOCK_ROWS)
+        store_block((scalar *)to + row, on_every_row(splat((scalar)row)), true);
+}
+
+const cpu_kernels JOIN(kernels_, VARIANT) = {JOIN(hoist_, VARIANT), evaluate, saturate, fill};

@@ -29,6 +29,8 @@ typedef struct {
     double (*evaluate)(const cpu_task *task);
     /* Loops that use the arithmetic units fully. Returns the instructions done, by lane. */
     double (*saturate)(int64_t repeats, double *sink);
+    /* Writes whole blocks as a large result is written, with nothing to compute. */
+    void (*fill)(void *to, int64_t bytes);
 } cpu_kernels;
 
 extern const cpu_kernels kernels_none_64, kernels_none_32, kernels_avx2_64, kernels_avx2_32,

@@ -4,7 +4,6 @@
 #include <math.h>
 #include <omp.h>
 #include <stdio.h>
-#include <string.h>
 #include <unistd.h>
 
 we_simd best_simd(void) {
@@ -43,7 +42,7 @@ void we_describe_cpu(we_cpu_info *info) {
     fclose(file);
 }
 
-enum { TRIALS = 5, WRITE_BYTES = 512 << 20, WRITE_RUN = 1 << 20, REPEATS = 1 << 21 };
+enum { TRIALS = 8, WRITE_BYTES = 512 << 20, WRITE_RUN = 1 << 20, REPEATS = 1 << 21 };
 
 static double arithmetic_rate(const we_engine *engine, we_precision precision) {
     const cpu_kernels *kernels = kernels_for(engine->options.simd, precision);
@@ -67,7 +66,7 @@ bool measure_processor(we_engine *engine, we_ceilings *ceilings, we_error *error
         double start = seconds_now();
 #pragma omp parallel for num_threads(engine->options.threads)
         for (int64_t at = 0; at < WRITE_BYTES; at += WRITE_RUN)
-            memset((char *)memory + at, trial + 1, WRITE_RUN);
+            kernels_for(engine->options.simd, WE_FLOAT64)->fill((char *)memory + at, WRITE_RUN);
         ceilings->write_bytes_per_second =
             fmax(ceilings->write_bytes_per_second, WRITE_BYTES / (seconds_now() - start));
     }
