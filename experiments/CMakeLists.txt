@@ -10,7 +10,5 @@ target_link_libraries(harness PUBLIC warpeval PkgConfig::GLIB PkgConfig::GSL HDF
                                      OpenMP::OpenMP_C m)
 
 foreach(stage support inputs suite statistics store measurement report regression commands)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${stage}/CMakeLists.txt)
-    add_subdirectory(${stage})
-  endif()
+  add_subdirectory(${stage})
 endforeach()

@@ -15,7 +15,5 @@ function(warpeval_test_program name)
 endfunction()
 
 foreach(area engine inputs measurement statistics report regression interfaces)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${area}/CMakeLists.txt)
-    add_subdirectory(${area})
-  endif()
+  add_subdirectory(${area})
 endforeach()

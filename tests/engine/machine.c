@@ -41,8 +41,9 @@ static void small_jobs_stay_on_the_cpu_and_vast_ones_leave_it(void **state) {
     we_gpu_info gpu;
     bool has_card = we_describe_gpu(0, &gpu, NULL) == WE_OK;
     assert_int_equal(we_choose_evaluator(&small, NULL), WE_CPU);
-    assert_int_equal(we_choose_evaluator(&vast, &(we_engine_options){.threads = 1}),
-                     has_card ? WE_TRANSPILER : WE_CPU);
+    /* Which GPU evaluator wins depends on the card: see measurement/test_choice.c. */
+    assert_int_equal(we_choose_evaluator(&vast, &(we_engine_options){.threads = 1}) != WE_CPU,
+                     has_card);
 }
 
 static void the_memory_estimate_covers_data_and_results(void **state) {
