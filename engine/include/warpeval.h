@@ -28,7 +28,7 @@ extern "C" {
 /* Limits. Input past one gives WE_ERROR_LIMIT. */
 #define WE_MAX_TEXT_BYTES 16777216 /* of one expression */
 #define WE_MAX_NODES 1000000       /* of one expression */
-#define WE_MAX_NESTING 10000       /* brackets and operators open at once */
+#define WE_MAX_NESTING 10000       /* brackets and operators open at once; takes 2 MB of stack */
 #define WE_MAX_PARAMETERS 1000000  /* of one expression */
 #define WE_MAX_VARIABLES 1000000
 #define WE_MAX_EXPRESSIONS 1000000000
