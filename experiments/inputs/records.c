@@ -57,8 +57,12 @@ static void feed_line(record_reader *reader, const text_line *line) {
         feed(reader, " ", 1);
         at = tab + 1;
     }
-    feed(reader, at, end - at);
-    feed(reader, "\n", 1);
+    if (*end == '\n') {
+        feed(reader, at, end - at + 1);
+    } else {
+        feed(reader, at, end - at);
+        feed(reader, "\n", 1);
+    }
 }
 
 record split_line(record_reader *reader, text_line line, text_line *rest) {

@@ -112,6 +112,8 @@ static double decimal_value(uint64_t digits, int decimals) {
     if (digits == 0 || decimals == 0)
         return (double)digits;
     uint64_t divisor = power_of_five(decimals);
+    if ((digits | divisor) >> DBL_MANT_DIG == 0) /* both are exact, so one division is enough */
+        return (double)(int64_t)digits / ((double)(int64_t)divisor * (double)(1 << decimals));
     int shift = __builtin_clzll(digits) + 63 - __builtin_clzll(divisor);
     uint128 dividend = (uint128)digits << shift;
     uint64_t quotient = (uint64_t)(dividend / divisor);
