@@ -8,6 +8,10 @@
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
 
+/* For the loops that run on every token or node, where a call or a taken branch shows. */
+#define RARELY(condition) __builtin_expect(!!(condition), 0)
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+
 #define ARRAY_OF(type)                                                                             \
     struct {                                                                                       \
         type *items;                                                                               \
@@ -35,6 +39,11 @@ static inline int64_t divide_up(int64_t a, int64_t b) {
 }
 static inline int64_t round_up(int64_t a, int64_t b) {
     return divide_up(a, b) * b;
+}
+
+/* Fibonacci hashing: one of 2^bits buckets. */
+static inline uint32_t bucket_of(uint64_t key, int bits) {
+    return (uint32_t)(key * 0x9e3779b97f4a7c15 >> (64 - bits));
 }
 
 #endif

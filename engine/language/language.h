@@ -14,8 +14,11 @@ typedef struct {
 extern const operator_info operator_table[OPERATOR_COUNT];
 
 static inline int arity_of(operation op) {
-    return op < OP_LITERAL ? operator_table[op].public.arity
-                           : op == OP_LOG2_HIGH || op == OP_LOG2_LOW;
+#define ARITY(identifier, name, arity, ...) arity,
+    static const uint8_t arities[OPERATION_COUNT] = {
+        OPERATORS(ARITY)[OP_LOG2_HIGH] = 1, [OP_LOG2_LOW] = 1};
+#undef ARITY
+    return arities[op];
 }
 static inline bool is_exact(operation op) {
     return op < OP_POWER;
@@ -63,6 +66,13 @@ typedef struct {
     int32_t variable;
 } variable_name;
 
+typedef struct {
+    uint64_t key; /* of its name, or 0 in an empty bucket */
+    int op;
+} function_name;
+
+enum { FUNCTION_BUCKET_BITS = 7, FUNCTION_BUCKETS = 1 << FUNCTION_BUCKET_BITS };
+
 /* The expressions with what their names can mean. Read-only once open, so threads share it. */
 typedef struct {
     we_expressions expressions;
@@ -70,6 +80,7 @@ typedef struct {
     int64_t variables;
     variable_name *names; /* sorted without regard to case */
     int64_t name_count;
+    function_name functions[FUNCTION_BUCKETS]; /* a hash table of operators and aliases */
 } source;
 
 bool open_source(source *input, const we_expressions *expressions, int64_t variables,

@@ -5,7 +5,6 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
 #define MINUS_SIGN "−"
 #define SQRT_SIGN "√"
@@ -15,6 +14,14 @@
 
 /* No more digits than this decide how a number rounds, if one stands for all the rest. */
 enum { MAX_DIGITS = 800, CONTEXT_BYTES = 60 };
+
+/* clang-format off */
+const uint8_t kind_by_first_byte[256] = {
+    ['0' ... '9'] = TOKEN_NUMBER,
+    ['A' ... 'Z'] = TOKEN_NAME, ['a' ... 'z'] = TOKEN_NAME, ['_'] = TOKEN_NAME,
+    ['+'] = '+', ['-'] = '-', ['*'] = '*', ['/'] = '/', ['^'] = '^',
+    ['('] = '(', [')'] = ')', ['['] = '[', [']'] = ']', [','] = ','};
+/* clang-format on */
 
 static bool is_continuation(char c) {
     return (c & 0xc0) == 0x80;
@@ -50,19 +57,13 @@ void set_error_at(const lexer *scanner, const char *place, we_status status, con
     scanner->error->column = count_characters(scanner->text, place) + 1;
 }
 
-static bool is_ascii_name_character(char c) {
-    return ((unsigned)(c | 0x20) - 'a' < 26) | (c == '_') | ((unsigned)c - '0' < 10);
+bool is_wide_symbol(const char *c) {
+    return STARTS_WITH(c, MINUS_SIGN) || STARTS_WITH(c, SQRT_SIGN) || STARTS_WITH(c, CBRT_SIGN) ||
+           STARTS_WITH(c, NO_BREAK_SPACE);
 }
 
-/* Any other byte of UTF-8 may be part of a name too. */
-static inline bool is_name_character(const char *c) {
-    return is_ascii_name_character(*c) ||
-           ((*c & 0x80) && !STARTS_WITH(c, MINUS_SIGN) && !STARTS_WITH(c, SQRT_SIGN) &&
-            !STARTS_WITH(c, CBRT_SIGN) && !STARTS_WITH(c, NO_BREAK_SPACE));
-}
-
-/* Returns where the next token starts, or NULL inside an unterminated comment. */
-static const char *skip_space(const lexer *scanner, const char *c) {
+/* Returns where the next token starts, or an unterminated comment. */
+static const char *skip_space(const char *c) {
     for (;;) {
         if (*c == ' ' || *c == '\t' || *c == '\r' || *c == '\n') {
             c++;
@@ -76,10 +77,8 @@ static const char *skip_space(const lexer *scanner, const char *c) {
             const char *opening = c;
             int depth = 0;
             do {
-                if (!*c) {
-                    set_error_at(scanner, opening, WE_ERROR_SYNTAX, "unterminated comment");
-                    return NULL;
-                }
+                if (!*c)
+                    return opening;
                 int change = STARTS_WITH(c, "#=") - STARTS_WITH(c, "=#");
                 depth += change;
                 c += change ? 2 : 1;
@@ -88,26 +87,47 @@ static const char *skip_space(const lexer *scanner, const char *c) {
     }
 }
 
+void find_token(lexer *scanner) {
+    const char *c = scanner->start = skip_space(scanner->start);
+    scanner->end = c + 1;
+    if (!*c) {
+        scanner->kind = TOKEN_END;
+    } else if (is_digit(*c) || (*c == '.' && is_digit(c[1]))) {
+        scanner->kind = TOKEN_NUMBER;
+    } else if (is_name_character(c)) {
+        scanner->kind = TOKEN_NAME;
+    } else if (*c & 0x80) {
+        scanner->kind = STARTS_WITH(c, SQRT_SIGN)   ? TOKEN_SQRT
+                        : STARTS_WITH(c, CBRT_SIGN) ? TOKEN_CBRT
+                                                    : '-';
+        scanner->end = c + strlen(MINUS_SIGN); /* all three have this length */
+    } else if (STARTS_WITH(c, "**")) {
+        scanner->kind = '^';
+        scanner->end = c + 2;
+    } else {
+        scanner->kind = STARTS_WITH(c, "++") ? TOKEN_DOUBLE_PLUS
+                        : *c == '#'          ? TOKEN_OPEN_COMMENT
+                                             : (uint8_t)*c;
+    }
+}
+
+/* Its digits, read as one integer, times a power of ten. */
 typedef struct {
-    char digits[MAX_DIGITS + 32];
+    const char *start, *end; /* of the digits, with any point and underscores */
+    uint64_t whole;          /* the integer, if `count` shows that it fits */
     int count;
-    int exponent; /* of ten */
+    int exponent;
 } decimal;
 
-static const char *scan_digits(const char *c, decimal *number, int exponent_step) {
-    for (const char *first = c; is_digit(*c) || (*c == '_' && c > first && is_digit(c[1])); c++) {
-        if (*c == '_')
-            continue;
-        number->exponent += exponent_step;
-        if (number->count == MAX_DIGITS) {
-            number->exponent++;
-            if (*c != '0')
-                number->digits[MAX_DIGITS - 1] = '1';
-        } else if (number->count > 0 || *c != '0') {
-            number->digits[number->count++] = *c;
-        }
+static inline void scan_digits(decimal *number) {
+    const char *c = number->end;
+    while (is_digit(*c)) {
+        number->whole = 10 * number->whole + (uint64_t)(*c++ - '0');
+        number->count++;
+        if (RARELY(*c == '_') && is_digit(c[1]))
+            c++;
     }
-    return c;
+    number->end = c;
 }
 
 /* Returns `marker` itself if no exponent follows it: `2e` is 2 times a name. */
@@ -124,96 +144,78 @@ static const char *scan_exponent(const char *marker, decimal *number) {
     return c;
 }
 
-static double decimal_value(decimal *number, bool single) {
-    /* Up to 15 digits and 10^22 are exact in Float64, so one operation rounds correctly. */
+static double convert_by_library(decimal number, bool single) {
+    char digits[MAX_DIGITS + 16];
+    int count = 0;
+    for (const char *c = number.start; c < number.end; c++) {
+        if (!is_digit(*c) || (count == 0 && *c == '0'))
+            continue;
+        if (count < MAX_DIGITS) {
+            digits[count++] = *c;
+        } else {
+            number.exponent++;
+            if (*c != '0')
+                digits[MAX_DIGITS - 1] = '1';
+        }
+    }
+    snprintf(digits + count, sizeof digits - count, "e%d", number.exponent);
+    return single ? strtof(digits, NULL) : strtod(digits, NULL);
+}
+
+static double decimal_value(decimal number, bool single) {
+    /* Integers to 2^53 and powers to 10^22 are exact in Float64: one operation rounds correctly. */
     static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                     1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                     1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-    if (!single && number->count <= 15 && abs(number->exponent) < COUNT_OF(powers)) {
-        int64_t whole = 0;
-        for (int i = 0; i < number->count; i++)
-            whole = 10 * whole + (number->digits[i] - '0');
-        double scale = powers[abs(number->exponent)];
-        return number->exponent < 0 ? (double)whole / scale : (double)whole * scale;
-    }
-    snprintf(number->digits + number->count, 16, "e%d", number->exponent);
-    return single ? strtof(number->digits, NULL) : strtod(number->digits, NULL);
+    if (single || number.count > 19 || number.whole > UINT64_C(1) << 53 ||
+        abs(number.exponent) >= COUNT_OF(powers))
+        return convert_by_library(number, single);
+    double whole = (double)number.whole, scale = powers[abs(number.exponent)];
+    return number.exponent < 0 ? whole / scale : whole * scale;
 }
 
-static bool scan_hexadecimal(lexer *scanner, token *out) {
-    const char *digits = out->start + 2;
+static bool read_hexadecimal(lexer *scanner, node *literal) {
+    const char *digits = scanner->start + 2;
     size_t count = strspn(digits, "0123456789abcdefABCDEF");
     if (count == 0 || count > 16 || digits[count] == '.' || is_name_character(digits + count))
-        return FAIL_AT(scanner, out->start, WE_ERROR_SYNTAX, "malformed hexadecimal number");
-    out->value = (double)strtoull(digits, NULL, 16);
-    out->length = (int)count + 2;
+        return FAIL_AT(scanner, scanner->start, WE_ERROR_SYNTAX, "malformed hexadecimal number");
+    *literal = (node){OP_LITERAL, .integer = true, .value = (double)strtoull(digits, NULL, 16)};
+    scanner->number_end = digits + count;
     return true;
 }
 
-/* Out of line, to keep its buffer out of the recursive parser's frames. */
-__attribute__((noinline)) static bool scan_number(lexer *scanner, token *out) {
-    out->kind = TOKEN_NUMBER;
-    out->integer = true;
-    if (STARTS_WITH(out->start, "0x"))
-        return scan_hexadecimal(scanner, out);
+bool read_number(lexer *scanner, node *literal) {
+    const char *start = scanner->start;
+    if (!memcmp(start, "0x", 2))
+        return read_hexadecimal(scanner, literal);
 
-    decimal number;
-    number.count = number.exponent = 0;
-    const char *c = scan_digits(out->start, &number, 0);
-    if (*c == '.') {
-        out->integer = false;
-        c = scan_digits(c + 1, &number, -1);
+    decimal number = {.start = start, .end = start};
+    scan_digits(&number);
+    const char *integer_end = number.end;
+    if (*number.end == '.') {
+        int before_point = number.count;
+        number.end++;
+        scan_digits(&number);
+        number.exponent = before_point - number.count;
     }
-    const char *marker = c;
+    const char *marker = number.end, *c = marker;
     if (*c == 'e' || *c == 'E' || *c == 'f')
         c = scan_exponent(marker, &number);
-    out->integer &= c == marker;
     bool single = c != marker && *marker == 'f';
 
     if (*c == '.' || (c[-1] == '.' && (*c == '(' || is_name_character(c))))
-        return FAIL_AT(scanner, out->start, WE_ERROR_SYNTAX, "malformed number");
-    out->value = decimal_value(&number, single);
-    out->length = (int)(c - out->start);
-    return isfinite(out->value) || FAIL_AT(scanner, out->start, WE_ERROR_SYNTAX,
-                                           "the number overflows Float%d", single ? 32 : 64);
+        return FAIL_AT(scanner, start, WE_ERROR_SYNTAX, "malformed number");
+    *literal = (node){OP_LITERAL, c == integer_end, .value = decimal_value(number, single)};
+    scanner->number_end = c;
+    return isfinite(literal->value) || FAIL_AT(scanner, start, WE_ERROR_SYNTAX,
+                                               "the number overflows Float%d", single ? 32 : 64);
 }
 
-static bool scan_token(lexer *scanner, const char *end) {
-    token *out = &scanner->current;
-    const char *c = skip_space(scanner, end);
-    if (!c)
-        return false;
-    *out = (token){.kind = *c, .start = c, .length = *c != 0, .after_space = c != end};
-
-    if (is_digit(*c) || (*c == '.' && is_digit(c[1])))
-        return scan_number(scanner, out);
-    if (is_name_character(c)) {
-        out->kind = TOKEN_NAME;
-        while (is_name_character(c + out->length))
-            out->length++;
-    } else if (*c & 0x80) {
-        out->kind = STARTS_WITH(c, SQRT_SIGN)   ? TOKEN_SQRT
-                    : STARTS_WITH(c, CBRT_SIGN) ? TOKEN_CBRT
-                                                : '-';
-        out->length = (int)strlen(MINUS_SIGN); /* all three have this length */
-    } else if (*c == '*' && c[1] == '*') {
-        out->kind = '^';
-        out->length = 2;
-    } else if (*c == '+' && c[1] == '+') {
-        return FAIL_AT(scanner, c, WE_ERROR_SYNTAX, "unknown operator '++'");
-    }
-    return true;
-}
-
-/* Mispredicted branches are most of the cost of parsing, so the commonest tokens take only one. */
-bool advance(lexer *scanner) {
-    token *out = &scanner->current;
-    const char *end = out->start + out->length, *c = end + (*end == ' ');
-    scanner->previous_kind = out->kind;
-    static const bool is_punctuation[256] = {
-        ['('] = 1, [')'] = 1, ['+'] = 1, ['-'] = 1, ['*'] = 1, ['/'] = 1, ['^'] = 1};
-    if (!is_punctuation[(uint8_t)*c] || ((c[1] == *c) & ((*c == '*') | (*c == '+'))))
-        return scan_token(scanner, end);
-    *out = (token){.kind = *c, .start = c, .length = 1, .after_space = c != end};
-    return true;
+void blame_bad_token(lexer *scanner) {
+    if (scanner->kind == TOKEN_NUMBER)
+        read_number(scanner, &(node){0});
+    else if (scanner->kind == TOKEN_DOUBLE_PLUS)
+        set_error_at(scanner, scanner->start, WE_ERROR_SYNTAX, "unknown operator '++'");
+    else if (scanner->kind == TOKEN_OPEN_COMMENT)
+        set_error_at(scanner, scanner->start, WE_ERROR_SYNTAX, "unterminated comment");
 }

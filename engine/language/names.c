@@ -8,13 +8,13 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 static const we_dialect dialects[] = {
     {"julia", 'x', 'p', 1, false}, {"operon", 'X', 'p', 1, false}, {"pysr", 'x', 'p', 0, false},
     {"srtree", 'x', 't', 0, true}, {"esr", 'x', 'a', 0, false},
 };
 
+/* A function's name has at most seven bytes, for its key to tell it from all others. */
 static const struct {
     const char *name;
     operation op;
@@ -35,19 +35,24 @@ const we_dialect *we_dialect_at(int index) {
     return index >= 0 && index < COUNT_OF(dialects) ? &dialects[index] : NULL;
 }
 
-static bool spells(const token *name, const char *other) {
+static bool spells(const identifier *name, const char *other) {
     return *name->start == *other && strncmp(name->start, other, (size_t)name->length) == 0 &&
            !other[name->length];
 }
 
-int find_function(const token *name) {
+static void add_function(source *input, const char *name, int op) {
+    uint64_t key = 0;
+    for (; *name; name++)
+        key = extend_key(key, *name);
+    input->functions[function_bucket(input, key)] = (function_name){key, op};
+}
+
+/* The operators come first, so that they are the least likely to collide. */
+static void add_functions(source *input) {
     for (int op = 0; op < OPERATOR_COUNT; op++)
-        if (spells(name, operator_table[op].public.name))
-            return op;
+        add_function(input, operator_table[op].public.name, op);
     for (int i = 0; i < COUNT_OF(aliases); i++)
-        if (spells(name, aliases[i].name))
-            return (int)aliases[i].op;
-    return NO_FUNCTION;
+        add_function(input, aliases[i].name, (int)aliases[i].op);
 }
 
 static int lower_case(char c) {
@@ -70,7 +75,7 @@ static int compare_names(const void *left, const void *right) {
 enum { NO_COLUMN = -1, SEVERAL_COLUMNS = -2 };
 
 /* The variable of exactly this name, or failing that and if `any_case`, of it in another case. */
-static int32_t find_column(const source *input, const token *name, bool any_case) {
+static int32_t find_column(const source *input, const identifier *name, bool any_case) {
     int64_t first = 0;
     for (int64_t end = input->name_count; first < end;) {
         int64_t middle = (first + end) / 2;
@@ -120,6 +125,7 @@ bool open_source(source *input, const we_expressions *expressions, int64_t varia
     if (!check_counts(expressions, variables, error))
         return false;
     input->expressions = *expressions;
+    add_functions(input);
     const char *wanted = expressions->dialect ? expressions->dialect : dialects[0].name;
     char known[128] = "";
     for (int i = 0, used = 0; i < COUNT_OF(dialects); i++) {
@@ -137,35 +143,15 @@ void close_source(source *input) {
     input->names = NULL;
 }
 
-/* The number in `x12` or `x[12]`, or NO_SUBSCRIPT if the name has neither form. */
-static int64_t index_in(const token *name, int64_t subscript) {
-    if (name->length == 1)
-        return subscript;
-    if (subscript != NO_SUBSCRIPT || (name->start[1] == '0' && name->length > 2))
-        return NO_SUBSCRIPT;
-    int64_t index = 0;
-    for (int i = 1; i < name->length; i++) {
-        if (!is_digit(name->start[i]))
-            return NO_SUBSCRIPT;
-        index = smaller(10 * index + (name->start[i] - '0'), INT32_MAX);
-    }
-    return index;
-}
-
-static bool indexes(const we_dialect *dialect, const token *name, int64_t index) {
-    return index >= dialect->first_index &&
-           (*name->start == dialect->variable || *name->start == dialect->parameter);
-}
-
-static bool fail_unknown(const source *input, const lexer *scanner, const token *name,
+static bool fail_unknown(const source *input, const lexer *scanner, const identifier *name,
                          int64_t index) {
     char hint[160] = "";
     int used = 0;
     for (int i = 0; i < COUNT_OF(dialects); i++)
-        if (indexes(&dialects[i], name, index))
+        if (indexes(&dialects[i], *name->start, index))
             used += snprintf(hint + used, sizeof hint - used, "%s%s",
                              used ? ", " : "; dialects that have it: ", dialects[i].name);
-    if (find_function(name) != NO_FUNCTION)
+    if (find_function(input, *name) != NO_FUNCTION)
         return FAIL_AT(scanner, name->start, WE_ERROR_SYNTAX, "'%.*s' needs arguments",
                        shown_length(name), name->start);
     const we_dialect *dialect = input->dialect;
@@ -176,12 +162,10 @@ static bool fail_unknown(const source *input, const lexer *scanner, const token 
                    dialect->first_index, dialect->parameter, dialect->first_index, hint);
 }
 
-static bool resolve_indexed(const source *input, const lexer *scanner, const token *name,
+static bool resolve_indexed(const source *input, const lexer *scanner, const identifier *name,
                             int64_t index, node *leaf) {
-    bool variable = *name->start == input->dialect->variable;
-    *leaf = (node){.op = variable ? OP_VARIABLE : OP_PARAMETER,
-                   .index = (int32_t)(index - input->dialect->first_index)};
-    if (!variable || leaf->index < input->variables)
+    *leaf = indexed_leaf(input->dialect, *name->start, index);
+    if (!is_missing(input, *leaf))
         return true;
     const char *end = name->length > 1 ? name->start + name->length : strchr(name->start, ']') + 1;
     return FAIL_AT(scanner, name->start, WE_ERROR_MISSING_INPUT,
@@ -190,17 +174,18 @@ static bool resolve_indexed(const source *input, const lexer *scanner, const tok
                    input->variables == 1 ? "" : "s");
 }
 
-static const double *find_constant(const token *name) {
+static const double *find_constant(const identifier *name) {
     for (int i = 0; i < COUNT_OF(constants); i++)
         if (spells(name, constants[i].name))
             return &constants[i].value;
     return NULL;
 }
 
-bool resolve_name(const source *input, const lexer *scanner, const token *name, int64_t subscript,
-                  node *leaf) {
-    int64_t index = index_in(name, subscript);
-    bool indexed = indexes(input->dialect, name, index), plain = subscript == NO_SUBSCRIPT;
+bool search_name(const source *input, const lexer *scanner, identifier written, int64_t subscript,
+                 node *leaf) {
+    const identifier *name = &written;
+    int64_t index = index_in(written, subscript);
+    bool indexed = indexes(input->dialect, *name->start, index), plain = subscript == NO_SUBSCRIPT;
     const double *constant = plain && !indexed ? find_constant(name) : NULL;
     if (plain && input->name_count > 0 && (!indexed || input->dialect == dialects)) {
         /* Columns headed P1 or PI are far more likely to be something else. */

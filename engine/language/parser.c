@@ -1,90 +1,130 @@
 /* Recursive descent over Julia's grammar, writing nodes in postfix order.
  *
  *   text           [":"] sum
- *   sum            product {("+" | "-") product}
- *   product        juxtaposition {("*" | "/") juxtaposition}
+ *   sum            juxtaposition {("+" | "-" | "*" | "/") juxtaposition}             by priority
  *   juxtaposition  unary {unary}                      with no space between: 2x1, (x1 + 1)x2
  *   unary          ("+" | "-" | "√" | "∛") unary | power
  *   power          primary exponent
  *   exponent       ["^" juxtaposition]
  *   primary        number | name | name "[" integer "]" | "(" sum ")" | function arguments
  *   arguments      "(" sum {"," sum} [","] ")"        an operator is a function too: +(a, b, c)
+ *
+ * An operand costs one call, of parse_juxtaposition: the rules that most operands pass through are
+ * inlined into it. `first` is always where the subtree being built starts among the nodes.
  */
 #include "language/names.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
 typedef struct {
     lexer scanner;
     const source *input;
-    tree *out;
+    node *nodes; /* with room for all that the text can make, and one to spare */
+    int32_t count;
     int depth;
-    int64_t parameter_uses;
+    int64_t parameters;
     const char *highest_parameter; /* where the text names it */
 } parser;
 
-static bool parse_sum(parser *p);
+/* The priority of `^` is in the grammar, since it binds tighter than a sign. */
+static const struct {
+    uint8_t op, priority;
+} infixes[TOKEN_KINDS] = {['+'] = {OP_ADD, 1},
+                          ['-'] = {OP_SUBTRACT, 1},
+                          ['*'] = {OP_MULTIPLY, 2},
+                          ['/'] = {OP_DIVIDE, 2},
+                          ['^'] = {OP_POWER}};
+
 static bool parse_juxtaposition(parser *p);
+static bool parse_prefixed(parser *p);
+static bool parse_tighter(parser *p, int limit, int32_t first);
 
 static int next_kind(const parser *p) {
-    return p->scanner.current.kind;
+    return p->scanner.kind;
 }
 
 static bool fail_here(const parser *p, const char *cause) {
-    return FAIL_AT(&p->scanner, p->scanner.current.start, WE_ERROR_SYNTAX, "%s", cause);
+    return FAIL_AT(&p->scanner, p->scanner.start, WE_ERROR_SYNTAX, "%s", cause);
 }
 
-static bool expect(parser *p, int kind, const char *cause) {
-    return next_kind(p) == kind ? advance(&p->scanner) : fail_here(p, cause);
+static ALWAYS_INLINE bool expect(parser *p, int kind, const char *cause) {
+    if (next_kind(p) != kind)
+        return fail_here(p, cause);
+    advance(&p->scanner);
+    return true;
 }
 
 static node *last_node(const parser *p) {
-    return &p->out->nodes.items[p->out->nodes.count - 1];
+    return &p->nodes[p->count - 1];
 }
 
-static bool append(parser *p, node added) {
-    if (p->out->nodes.count == WE_MAX_NODES)
-        return FAIL_AT(&p->scanner, p->scanner.current.start, WE_ERROR_LIMIT,
+static node *next_node(const parser *p) {
+    return &p->nodes[p->count];
+}
+
+/* Keeps what has been written to next_node. */
+static bool append(parser *p) {
+    if (p->count == WE_MAX_NODES)
+        return FAIL_AT(&p->scanner, p->scanner.start, WE_ERROR_LIMIT,
                        "an expression may have at most %d nodes", WE_MAX_NODES);
-    if (!RESERVE(p->out->nodes, p->out->nodes.count + 1))
-        return OUT_OF_MEMORY(p->scanner.error);
-    p->out->nodes.items[p->out->nodes.count++] = added;
+    p->count++;
     return true;
 }
 
 /* Applies `op` to the operands just parsed. */
-static bool apply(parser *p, operation op) {
-    if (!append(p, (node){.op = op}))
-        return false;
-    node *root = last_node(p);
-    const node *first = first_operand(root);
-    root->index = (int32_t)(root - first) + subtree_size(first);
-    root->integer =
-        first->integer && root[-1].integer &&
-        (op == OP_ADD || op == OP_SUBTRACT || op == OP_MULTIPLY || op == OP_NEGATE || op == OP_ABS);
-    return true;
+static ALWAYS_INLINE bool apply(parser *p, operation op, int32_t first) {
+    node *root = next_node(p);
+    *root = (node){.op = op, .index = p->count - first + 1};
+    if (RARELY(root[-1].integer))
+        root->integer =
+            first_operand(root)->integer && (op == OP_ADD || op == OP_SUBTRACT ||
+                                             op == OP_MULTIPLY || op == OP_NEGATE || op == OP_ABS);
+    return append(p);
 }
 
 static bool descend(parser *p) {
     return ++p->depth <= WE_MAX_NESTING ||
-           FAIL_AT(&p->scanner, p->scanner.current.start, WE_ERROR_LIMIT,
+           FAIL_AT(&p->scanner, p->scanner.start, WE_ERROR_LIMIT,
                    "an expression may nest at most %d levels deep", WE_MAX_NESTING);
 }
 
+/* After an operand, takes the infix operators whose priority is above `limit`. */
+static ALWAYS_INLINE bool parse_infixes(parser *p, int limit, int32_t first) {
+    while (infixes[next_kind(p)].priority > limit) {
+        int kind = next_kind(p), priority = infixes[kind].priority;
+        int32_t right = p->count;
+        advance(&p->scanner);
+        if (!parse_juxtaposition(p) ||
+            (infixes[next_kind(p)].priority > priority && !parse_tighter(p, priority, right)) ||
+            !apply(p, infixes[kind].op, first))
+            return false;
+    }
+    return true;
+}
+
+static bool parse_tighter(parser *p, int limit, int32_t first) {
+    return parse_infixes(p, limit, first);
+}
+
+static ALWAYS_INLINE bool parse_sum(parser *p) {
+    int32_t first = p->count;
+    return parse_juxtaposition(p) && parse_infixes(p, 0, first);
+}
+
 /* Parses the arguments and applies `op` between each two. Returns their number, or -1. */
-static int parse_arguments(parser *p, operation op) {
+static ALWAYS_INLINE int parse_arguments(parser *p, operation op) {
+    int32_t first = p->count;
     int count = 0;
-    if (!advance(&p->scanner))
-        return -1;
+    advance(&p->scanner);
     while (next_kind(p) != ')') {
-        if (!parse_sum(p) || (count++ > 0 && !apply(p, op)))
+        if (!parse_sum(p) || (count++ > 0 && !apply(p, op, first)))
             return -1;
         if (next_kind(p) != ')' && !expect(p, ',', "expected an operator or ')'"))
             return -1;
     }
-    return advance(&p->scanner) ? count : -1;
+    advance(&p->scanner);
+    return count;
 }
 
 static bool check_arity(const parser *p, const char *place, operation op, int count) {
@@ -98,207 +138,189 @@ static bool check_arity(const parser *p, const char *place, operation op, int co
 }
 
 static bool parse_call(parser *p, const char *place, operation op) {
-    return check_arity(p, place, op, parse_arguments(p, op)) && (arity_of(op) == 2 || apply(p, op));
+    int32_t first = p->count;
+    return check_arity(p, place, op, parse_arguments(p, op)) &&
+           (arity_of(op) == 2 || apply(p, op, first));
 }
 
-static bool parse_subscript(parser *p, int64_t *subscript) {
-    if (!advance(&p->scanner))
+static bool parse_operator_call(parser *p) {
+    const char *place = p->scanner.start;
+    int kind = next_kind(p);
+    if ((kind != '*' && kind != '/' && kind != '^') || place[1] != '(')
+        return fail_here(p, "expected an operand");
+    advance(&p->scanner);
+    return parse_call(p, place, infixes[kind].op);
+}
+
+static ALWAYS_INLINE bool append_name(parser *p, identifier name, int64_t subscript) {
+    node *leaf = next_node(p);
+    if (!resolve_name(p->input, &p->scanner, name, subscript, leaf))
         return false;
-    const token *index = &p->scanner.current;
-    if (index->kind != TOKEN_NUMBER || !index->integer)
+    int64_t needed = (leaf->op == OP_PARAMETER) * ((int64_t)leaf->index + 1);
+    p->highest_parameter = needed > p->parameters ? name.start : p->highest_parameter;
+    p->parameters = larger(needed, p->parameters);
+    return append(p);
+}
+
+static bool parse_subscript(parser *p, identifier name) {
+    node *index = next_node(p);
+    advance(&p->scanner);
+    if (next_kind(p) != TOKEN_NUMBER || !read_number(&p->scanner, index) || !index->integer)
         return fail_here(p, "an index must be an integer");
-    *subscript = index->value < INT32_MAX ? (int64_t)index->value : INT32_MAX;
-    return advance(&p->scanner) && expect(p, ']', "expected ']'");
+    advance_to(&p->scanner, p->scanner.number_end);
+    return expect(p, ']', "expected ']'") &&
+           append_name(p, name, index->value < INT32_MAX ? (int64_t)index->value : INT32_MAX);
 }
 
-/* Parses a leaf whole, or a function's name alone, which `*function` then gives. Out of line, to
- * keep the recursive frames small. */
-__attribute__((noinline)) static bool parse_name(parser *p, int *function) {
-    token name = p->scanner.current;
-    if (!advance(&p->scanner))
-        return false;
-    bool adjacent = !p->scanner.current.after_space;
-    if (next_kind(p) == '(' && ((*function = find_function(&name)) != NO_FUNCTION || adjacent))
-        return *function != NO_FUNCTION ||
-               FAIL_AT(&p->scanner, name.start, WE_ERROR_SYNTAX, "unknown function '%.*s'",
-                       shown_length(&name), name.start);
-    int64_t subscript = NO_SUBSCRIPT;
-    node leaf;
-    if ((next_kind(p) == '[' && adjacent && !parse_subscript(p, &subscript)) ||
-        !resolve_name(p->input, &p->scanner, &name, subscript, &leaf))
-        return false;
-    if (leaf.op == OP_PARAMETER) {
-        p->parameter_uses++;
-        if (leaf.index >= p->out->parameters) {
-            p->out->parameters = (int64_t)leaf.index + 1;
-            p->highest_parameter = name.start;
-        }
+static ALWAYS_INLINE bool parse_name(parser *p) {
+    identifier name = take_name(&p->scanner);
+    if (next_kind(p) == '(') {
+        int function = find_function(p->input, name);
+        if (function != NO_FUNCTION)
+            return parse_call(p, name.start, function);
+        if (!after_space(&p->scanner))
+            return FAIL_AT(&p->scanner, name.start, WE_ERROR_SYNTAX, "unknown function '%.*s'",
+                           shown_length(&name), name.start);
     }
-    return append(p, leaf);
+    if (RARELY(next_kind(p) == '[') && !after_space(&p->scanner))
+        return parse_subscript(p, name);
+    return append_name(p, name, NO_SUBSCRIPT);
 }
 
-static bool parse_primary(parser *p) {
-    const token *current = &p->scanner.current;
-    const char *place = current->start;
-    int function = NO_FUNCTION;
-    switch (current->kind) {
-    case TOKEN_NUMBER:
-        return append(p, (node){OP_LITERAL, current->integer, 0, current->value}) &&
-               advance(&p->scanner);
+static ALWAYS_INLINE bool parse_primary(parser *p) {
+    switch (next_kind(p)) {
     case '(':
-        return advance(&p->scanner) && parse_sum(p) &&
-               expect(p, ')', "expected an operator or ')'");
-    case TOKEN_NAME:
-        if (!parse_name(p, &function))
+        advance(&p->scanner);
+        return parse_sum(p) && expect(p, ')', "expected an operator or ')'");
+    case TOKEN_NAME: return parse_name(p);
+    case TOKEN_NUMBER:
+        if (!read_number(&p->scanner, next_node(p)) || !append(p))
             return false;
-        break;
-    case '*':
-    case '/':
-    case '^':
-        if (place[1] != '(')
-            return fail_here(p, "expected an operand");
-        function = find_function(current);
-        if (!advance(&p->scanner))
-            return false;
-        break;
-    default: return fail_here(p, "expected an operand");
+        advance_to(&p->scanner, p->scanner.number_end);
+        return true;
+    default: return parse_operator_call(p);
     }
-    return function == NO_FUNCTION || parse_call(p, place, function);
 }
 
-static bool parse_exponent(parser *p) {
-    return next_kind(p) != '^' ||
-           (advance(&p->scanner) && parse_juxtaposition(p) && apply(p, OP_POWER));
-}
-
-static bool parse_power(parser *p) {
-    bool named = next_kind(p) == TOKEN_NAME;
-    if (!parse_primary(p))
-        return false;
-    if (!named || next_kind(p) != '^' || last_node(p)->value != M_E)
-        return parse_exponent(p);
+/* `named` if the base started with a name. */
+static bool parse_exponent(parser *p, bool named, int32_t first) {
     /* Julia defines ℯ^x as exp(x); a power of the rounded constant drifts from it. */
-    p->out->nodes.count--;
-    return advance(&p->scanner) && parse_juxtaposition(p) && apply(p, OP_EXP);
+    bool natural = named && last_node(p)->value == M_E;
+    p->count -= natural;
+    advance(&p->scanner);
+    return parse_juxtaposition(p) && apply(p, natural ? OP_EXP : OP_POWER, first);
 }
 
-static bool apply_prefix(parser *p, int kind, bool touches_number) {
+static ALWAYS_INLINE bool parse_unary(parser *p) {
+    int kind = next_kind(p);
+    int32_t first = p->count;
+    if (kind == '+' || kind == '-' || kind == TOKEN_SQRT || kind == TOKEN_CBRT)
+        return parse_prefixed(p);
+    return parse_primary(p) &&
+           (next_kind(p) != '^' || parse_exponent(p, kind == TOKEN_NAME, first));
+}
+
+static bool apply_prefix(parser *p, int kind, bool touches_number, int32_t first) {
     if (kind == '+')
         return true;
     if (kind != '-')
-        return apply(p, kind == TOKEN_SQRT ? OP_SQRT : OP_CBRT);
+        return apply(p, kind == TOKEN_SQRT ? OP_SQRT : OP_CBRT, first);
     node *last = last_node(p);
     if (!touches_number || last->op != OP_LITERAL) /* -2^2 is -(2^2) */
-        return apply(p, OP_NEGATE);
+        return apply(p, OP_NEGATE, first);
     last->value = last->integer ? 0 - last->value : -last->value;
     return true;
 }
 
-static bool parse_unary(parser *p) {
+static bool parse_prefixed(parser *p) {
     int kind = next_kind(p);
-    const char *place = p->scanner.current.start;
-    if (kind != '+' && kind != '-' && kind != TOKEN_SQRT && kind != TOKEN_CBRT)
-        return parse_power(p);
-    if (!advance(&p->scanner))
-        return false;
-    bool adjacent = !p->scanner.current.after_space;
+    const char *place = p->scanner.start;
+    int32_t first = p->count;
+    advance(&p->scanner);
+    bool adjacent = !after_space(&p->scanner);
     if (adjacent && next_kind(p) == '(' && (kind == '+' || kind == '-')) {
         /* -(a)^2 is -(a^2), but -(a, b)^2 is (a - b)^2. */
-        operation op = kind == '+' ? OP_ADD : OP_SUBTRACT;
-        int count = parse_arguments(p, op);
-        if (count == 1)
-            return parse_exponent(p) && apply_prefix(p, kind, false);
-        return check_arity(p, place, op, count) && parse_exponent(p);
+        int count = parse_arguments(p, infixes[kind].op);
+        return (count == 1 || check_arity(p, place, infixes[kind].op, count)) &&
+               (next_kind(p) != '^' || parse_exponent(p, false, first)) &&
+               (count > 1 || apply_prefix(p, kind, false, first));
     }
     bool touches_number = adjacent && next_kind(p) == TOKEN_NUMBER;
-    bool parsed = descend(p) && parse_unary(p) && apply_prefix(p, kind, touches_number);
+    bool parsed = descend(p) && parse_unary(p) && apply_prefix(p, kind, touches_number, first);
     p->depth--;
     return parsed;
 }
 
 static bool is_juxtaposed(const parser *p) {
     int kind = next_kind(p);
-    return !p->scanner.current.after_space &&
-           (kind == TOKEN_NAME || kind == TOKEN_SQRT || kind == TOKEN_CBRT ||
-            (kind == '(' && p->scanner.previous_kind == TOKEN_NUMBER));
+    if (RARELY(kind == TOKEN_NAME || kind == TOKEN_SQRT || kind == TOKEN_CBRT))
+        return !after_space(&p->scanner);
+    return RARELY(kind == '(') && p->scanner.start == p->scanner.number_end;
 }
 
 static bool parse_juxtaposition(parser *p) {
+    int32_t first = p->count;
     bool parsed = descend(p) && parse_unary(p);
-    while (parsed && is_juxtaposed(p)) {
-        parsed = parse_unary(p) && apply(p, OP_MULTIPLY);
-    }
+    while (parsed && is_juxtaposed(p))
+        parsed = parse_unary(p) && apply(p, OP_MULTIPLY, first);
     p->depth--;
     return parsed;
 }
 
-static bool parse_product(parser *p) {
-    bool parsed = parse_juxtaposition(p);
-    while (parsed && (next_kind(p) == '*' || next_kind(p) == '/')) {
-        operation op = next_kind(p) == '*' ? OP_MULTIPLY : OP_DIVIDE;
-        parsed = advance(&p->scanner) && parse_juxtaposition(p) && apply(p, op);
-    }
-    return parsed;
-}
-
-static bool parse_sum(parser *p) {
-    bool parsed = parse_product(p);
-    while (parsed && (next_kind(p) == '+' || next_kind(p) == '-')) {
-        operation op = next_kind(p) == '+' ? OP_ADD : OP_SUBTRACT;
-        parsed = advance(&p->scanner) && parse_product(p) && apply(p, op);
-    }
-    return parsed;
-}
-
-static bool parse_text(parser *p) {
-    if (strnlen(p->scanner.text, WE_MAX_TEXT_BYTES + 1) > WE_MAX_TEXT_BYTES)
+static bool parse_text(parser *p, tree *out) {
+    int64_t length = (int64_t)strnlen(p->scanner.text, WE_MAX_TEXT_BYTES + 1);
+    if (length > WE_MAX_TEXT_BYTES)
         return FAIL_AT(&p->scanner, p->scanner.text, WE_ERROR_LIMIT,
                        "an expression may have at most %d bytes", WE_MAX_TEXT_BYTES);
-    if (!advance(&p->scanner))
-        return false;
+    /* A byte makes at most an operand and the product that joins it to its neighbour. */
+    if (!RESERVE(out->nodes, smaller(2 * length, WE_MAX_NODES) + 1))
+        return OUT_OF_MEMORY(p->scanner.error);
+    p->nodes = out->nodes.items;
+    advance_to(&p->scanner, p->scanner.text);
     if (next_kind(p) == TOKEN_END)
         return fail_here(p, "the expression is empty");
-    if ((next_kind(p) == ':' && !advance(&p->scanner)) || !parse_sum(p))
-        return false;
-    return next_kind(p) == TOKEN_END ||
-           fail_here(p, next_kind(p) == ')' ? "unmatched ')'" : "expected an operator");
+    if (next_kind(p) == ':')
+        advance(&p->scanner);
+    return parse_sum(p) &&
+           (next_kind(p) == TOKEN_END ||
+            fail_here(p, next_kind(p) == ')' ? "unmatched ')'" : "expected an operator"));
 }
 
 static bool check_parameters(parser *p, int64_t index) {
     const we_dialect *dialect = p->input->dialect;
-    tree *out = p->out;
-    if (dialect->anonymous_parameters && out->parameters == 1 && p->parameter_uses > 1) {
-        out->parameters = 0;
-        for (node *each = out->nodes.items; each <= last_node(p); each++)
+    if (dialect->anonymous_parameters && p->parameters == 1) {
+        p->parameters = 0;
+        for (node *each = p->nodes; each <= last_node(p); each++)
             if (each->op == OP_PARAMETER)
-                each->index = (int32_t)out->parameters++;
+                each->index = (int32_t)p->parameters++;
     }
     const char *place = p->highest_parameter ? p->highest_parameter : p->scanner.text;
     const int64_t *counts = p->input->expressions.parameter_counts;
     if (counts && counts[index] < 0)
         return FAIL(p->scanner.error, WE_ERROR_ARGUMENT, "a parameter count is negative");
-    if (out->parameters > WE_MAX_PARAMETERS || (counts && counts[index] > WE_MAX_PARAMETERS))
+    if (p->parameters > WE_MAX_PARAMETERS || (counts && counts[index] > WE_MAX_PARAMETERS))
         return FAIL_AT(&p->scanner, place, WE_ERROR_LIMIT,
                        "an expression may have at most %d parameters", WE_MAX_PARAMETERS);
-    if (counts && out->parameters > counts[index])
+    if (counts && p->parameters > counts[index])
         return FAIL_AT(&p->scanner, place, WE_ERROR_MISSING_INPUT,
                        "there is no %c%" PRId64 ": the expression has %" PRId64
                        " parameter value%s",
-                       dialect->parameter, out->parameters - 1 + dialect->first_index,
-                       counts[index], counts[index] == 1 ? "" : "s");
+                       dialect->parameter, p->parameters - 1 + dialect->first_index, counts[index],
+                       counts[index] == 1 ? "" : "s");
     return true;
 }
 
 bool parse_expression(const source *input, int64_t index, tree *out, we_error *error) {
     const char *text = input->expressions.texts[index];
-    parser p = {.scanner = {.text = text, .current.start = text, .error = error},
-                .input = input,
-                .out = out};
-    out->nodes.count = out->parameters = 0;
-    bool parsed = text ? parse_text(&p) && check_parameters(&p, index)
+    parser p = {.scanner = {.text = text, .error = error}, .input = input};
+    bool parsed = text ? parse_text(&p, out) && check_parameters(&p, index)
                        : FAIL(error, WE_ERROR_ARGUMENT, "an expression's text is NULL");
-    if (!parsed)
+    out->nodes.count = p.count;
+    out->parameters = p.parameters;
+    if (!parsed) {
+        blame_bad_token(&p.scanner);
         error->expression = index;
+    }
     return parsed;
 }
 
