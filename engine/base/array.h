@@ -8,9 +8,10 @@
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
 
-/* For the loops that run on every token or node, where a call or a taken branch shows. */
+/* For the code that runs on every token or node, where a call, a jump or a frame's size shows. */
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
 #define ALWAYS_INLINE inline __attribute__((always_inline))
+#define NEVER_INLINE __attribute__((noinline))
 
 #define ARRAY_OF(type)                                                                             \
     struct {                                                                                       \
@@ -41,9 +42,14 @@ static inline int64_t round_up(int64_t a, int64_t b) {
     return divide_up(a, b) * b;
 }
 
-/* Fibonacci hashing: one of 2^bits buckets. */
-static inline uint32_t bucket_of(uint64_t key, int bits) {
-    return (uint32_t)(key * 0x9e3779b97f4a7c15 >> (64 - bits));
+/* `condition ? a : b` without a branch, for a condition that the processor cannot predict. */
+static inline int64_t either(bool condition, int64_t a, int64_t b) {
+    return b ^ ((a ^ b) & -(int64_t)condition);
+}
+
+/* Fibonacci hashing, to a number of 1 to 64 bits. */
+static inline uint64_t hash_of(uint64_t key, int bits) {
+    return key * 0x9e3779b97f4a7c15 >> (64 - bits);
 }
 
 #endif

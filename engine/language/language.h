@@ -41,12 +41,12 @@ typedef struct {
 } node;
 
 static inline int32_t subtree_size(const node *root) {
-    return arity_of(root->op) > 0 ? root->index : 1;
+    return (int32_t)either(arity_of(root->op) > 0, root->index, 1);
 }
 
 /* The last operand is the node before. */
 static inline const node *first_operand(const node *root) {
-    return root - 1 - (arity_of(root->op) == 2 ? subtree_size(root - 1) : 0);
+    return root - 1 - either(arity_of(root->op) == 2, subtree_size(root - 1), 0);
 }
 
 typedef struct {

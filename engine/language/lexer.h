@@ -16,7 +16,7 @@ enum {
     TOKEN_END = 128,
     TOKEN_DOUBLE_PLUS,
     TOKEN_OPEN_COMMENT,
-    TOKEN_NUMBER,
+    TOKEN_NUMBER, /* in kind_by_first_byte, this and above are the characters of a name */
     TOKEN_NAME,
     TOKEN_SQRT,
     TOKEN_CBRT,

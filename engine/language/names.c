@@ -14,7 +14,7 @@ static const we_dialect dialects[] = {
     {"srtree", 'x', 't', 0, true}, {"esr", 'x', 'a', 0, false},
 };
 
-/* A function's name has at most seven bytes, for its key to tell it from all others. */
+/* Like an operator's name, an alias has at most seven bytes, which its key holds whole. */
 static const struct {
     const char *name;
     operation op;

@@ -8,7 +8,7 @@ enum { NO_SUBSCRIPT = -1, NO_FUNCTION = -1 };
 
 /* The bucket that holds the function with this key, or the empty one where it would go. */
 static inline uint32_t function_bucket(const source *input, uint64_t key) {
-    uint32_t bucket = bucket_of(key, FUNCTION_BUCKET_BITS);
+    uint32_t bucket = hash_of(key, FUNCTION_BUCKET_BITS);
     while (RARELY(input->functions[bucket].key != key) && input->functions[bucket].key)
         bucket = (bucket + 1) % FUNCTION_BUCKETS;
     return bucket;

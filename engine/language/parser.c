@@ -3,14 +3,17 @@
  *   text           [":"] sum
  *   sum            juxtaposition {("+" | "-" | "*" | "/") juxtaposition}             by priority
  *   juxtaposition  unary {unary}                      with no space between: 2x1, (x1 + 1)x2
- *   unary          ("+" | "-" | "√" | "∛") unary | power
- *   power          primary exponent
- *   exponent       ["^" juxtaposition]
- *   primary        number | name | name "[" integer "]" | "(" sum ")" | function arguments
+ *   unary          prefixed | primary [exponent]
+ *   prefixed       ("+" | "-" | "√" | "∛") unary
+ *   exponent       "^" juxtaposition
+ *   primary        number | name [subscript] | group | function arguments
+ *   subscript      "[" integer "]"
+ *   group          "(" sum ")"
  *   arguments      "(" sum {"," sum} [","] ")"        an operator is a function too: +(a, b, c)
  *
- * An operand costs one call, of parse_juxtaposition: the rules that most operands pass through are
- * inlined into it. `first` is always where the subtree being built starts among the nodes.
+ * What is inlined was measured. A rule that is copied into its callers gives each copy's branches
+ * their own prediction, and one kept out of line keeps its variables out of the recursive frames,
+ * whose size the header states at WE_MAX_NESTING.
  */
 #include "language/names.h"
 
@@ -24,7 +27,7 @@ typedef struct {
     int32_t count;
     int depth;
     int64_t parameters;
-    const char *highest_parameter; /* where the text names it */
+    int64_t highest_parameter; /* the offset at which the text names it */
 } parser;
 
 /* The priority of `^` is in the grammar, since it binds tighter than a sign. */
@@ -34,11 +37,11 @@ static const struct {
                           ['-'] = {OP_SUBTRACT, 1},
                           ['*'] = {OP_MULTIPLY, 2},
                           ['/'] = {OP_DIVIDE, 2},
-                          ['^'] = {OP_POWER}};
+                          ['^'] = {OP_POWER, 0}};
 
 static bool parse_juxtaposition(parser *p);
 static bool parse_prefixed(parser *p);
-static bool parse_tighter(parser *p, int limit, int32_t first);
+static bool parse_tighter(parser *p, int limit);
 
 static int next_kind(const parser *p) {
     return p->scanner.kind;
@@ -73,13 +76,14 @@ static bool append(parser *p) {
 }
 
 /* Applies `op` to the operands just parsed. */
-static ALWAYS_INLINE bool apply(parser *p, operation op, int32_t first) {
+static NEVER_INLINE bool apply(parser *p, operation op) {
     node *root = next_node(p);
-    *root = (node){.op = op, .index = p->count - first + 1};
-    if (RARELY(root[-1].integer))
-        root->integer =
-            first_operand(root)->integer && (op == OP_ADD || op == OP_SUBTRACT ||
-                                             op == OP_MULTIPLY || op == OP_NEGATE || op == OP_ABS);
+    root->op = op;
+    const node *first = first_operand(root);
+    *root = (node){.op = op, .index = (int32_t)(root - first) + subtree_size(first)};
+    if (RARELY(first->integer & root[-1].integer))
+        root->integer = op == OP_ADD || op == OP_SUBTRACT || op == OP_MULTIPLY || op == OP_NEGATE ||
+                        op == OP_ABS;
     return append(p);
 }
 
@@ -90,35 +94,33 @@ static bool descend(parser *p) {
 }
 
 /* After an operand, takes the infix operators whose priority is above `limit`. */
-static ALWAYS_INLINE bool parse_infixes(parser *p, int limit, int32_t first) {
+static ALWAYS_INLINE bool parse_infixes(parser *p, int limit) {
     while (infixes[next_kind(p)].priority > limit) {
         int kind = next_kind(p), priority = infixes[kind].priority;
-        int32_t right = p->count;
         advance(&p->scanner);
         if (!parse_juxtaposition(p) ||
-            (infixes[next_kind(p)].priority > priority && !parse_tighter(p, priority, right)) ||
-            !apply(p, infixes[kind].op, first))
+            (infixes[next_kind(p)].priority > priority && !parse_tighter(p, priority)) ||
+            !apply(p, infixes[kind].op))
             return false;
     }
     return true;
 }
 
-static bool parse_tighter(parser *p, int limit, int32_t first) {
-    return parse_infixes(p, limit, first);
+/* The copy that recurses, for the `* c` of `a + b * c`. */
+static bool parse_tighter(parser *p, int limit) {
+    return parse_infixes(p, limit);
 }
 
 static ALWAYS_INLINE bool parse_sum(parser *p) {
-    int32_t first = p->count;
-    return parse_juxtaposition(p) && parse_infixes(p, 0, first);
+    return parse_juxtaposition(p) && parse_infixes(p, 0);
 }
 
 /* Parses the arguments and applies `op` between each two. Returns their number, or -1. */
 static ALWAYS_INLINE int parse_arguments(parser *p, operation op) {
-    int32_t first = p->count;
     int count = 0;
     advance(&p->scanner);
     while (next_kind(p) != ')') {
-        if (!parse_sum(p) || (count++ > 0 && !apply(p, op, first)))
+        if (!parse_sum(p) || (count++ > 0 && !apply(p, op)))
             return -1;
         if (next_kind(p) != ')' && !expect(p, ',', "expected an operator or ')'"))
             return -1;
@@ -127,7 +129,7 @@ static ALWAYS_INLINE int parse_arguments(parser *p, operation op) {
     return count;
 }
 
-static bool check_arity(const parser *p, const char *place, operation op, int count) {
+static NEVER_INLINE bool check_arity(const parser *p, const char *place, operation op, int count) {
     bool any_number = op == OP_ADD || op == OP_MULTIPLY || op == OP_MIN || op == OP_MAX;
     if (count < 0)
         return false;
@@ -137,10 +139,8 @@ static bool check_arity(const parser *p, const char *place, operation op, int co
                    count);
 }
 
-static bool parse_call(parser *p, const char *place, operation op) {
-    int32_t first = p->count;
-    return check_arity(p, place, op, parse_arguments(p, op)) &&
-           (arity_of(op) == 2 || apply(p, op, first));
+static NEVER_INLINE bool parse_call(parser *p, const char *place, operation op) {
+    return check_arity(p, place, op, parse_arguments(p, op)) && (arity_of(op) == 2 || apply(p, op));
 }
 
 static bool parse_operator_call(parser *p) {
@@ -156,8 +156,9 @@ static ALWAYS_INLINE bool append_name(parser *p, identifier name, int64_t subscr
     node *leaf = next_node(p);
     if (!resolve_name(p->input, &p->scanner, name, subscript, leaf))
         return false;
-    int64_t needed = (leaf->op == OP_PARAMETER) * ((int64_t)leaf->index + 1);
-    p->highest_parameter = needed > p->parameters ? name.start : p->highest_parameter;
+    int64_t needed = either(leaf->op == OP_PARAMETER, (int64_t)leaf->index + 1, 0);
+    p->highest_parameter =
+        either(needed > p->parameters, name.start - p->scanner.text, p->highest_parameter);
     p->parameters = larger(needed, p->parameters);
     return append(p);
 }
@@ -172,7 +173,7 @@ static bool parse_subscript(parser *p, identifier name) {
            append_name(p, name, index->value < INT32_MAX ? (int64_t)index->value : INT32_MAX);
 }
 
-static ALWAYS_INLINE bool parse_name(parser *p) {
+static NEVER_INLINE bool parse_name(parser *p) {
     identifier name = take_name(&p->scanner);
     if (next_kind(p) == '(') {
         int function = find_function(p->input, name);
@@ -187,47 +188,51 @@ static ALWAYS_INLINE bool parse_name(parser *p) {
     return append_name(p, name, NO_SUBSCRIPT);
 }
 
+static bool parse_number(parser *p) {
+    if (!read_number(&p->scanner, next_node(p)) || !append(p))
+        return false;
+    advance_to(&p->scanner, p->scanner.number_end);
+    return true;
+}
+
+static NEVER_INLINE bool parse_group(parser *p) {
+    advance(&p->scanner);
+    return parse_sum(p) && expect(p, ')', "expected an operator or ')'");
+}
+
 static ALWAYS_INLINE bool parse_primary(parser *p) {
     switch (next_kind(p)) {
-    case '(':
-        advance(&p->scanner);
-        return parse_sum(p) && expect(p, ')', "expected an operator or ')'");
+    case '(': return parse_group(p);
     case TOKEN_NAME: return parse_name(p);
-    case TOKEN_NUMBER:
-        if (!read_number(&p->scanner, next_node(p)) || !append(p))
-            return false;
-        advance_to(&p->scanner, p->scanner.number_end);
-        return true;
+    case TOKEN_NUMBER: return parse_number(p);
     default: return parse_operator_call(p);
     }
 }
 
 /* `named` if the base started with a name. */
-static bool parse_exponent(parser *p, bool named, int32_t first) {
+static bool parse_exponent(parser *p, bool named) {
     /* Julia defines ℯ^x as exp(x); a power of the rounded constant drifts from it. */
     bool natural = named && last_node(p)->value == M_E;
     p->count -= natural;
     advance(&p->scanner);
-    return parse_juxtaposition(p) && apply(p, natural ? OP_EXP : OP_POWER, first);
+    return parse_juxtaposition(p) && apply(p, natural ? OP_EXP : OP_POWER);
 }
 
 static ALWAYS_INLINE bool parse_unary(parser *p) {
     int kind = next_kind(p);
-    int32_t first = p->count;
     if (kind == '+' || kind == '-' || kind == TOKEN_SQRT || kind == TOKEN_CBRT)
         return parse_prefixed(p);
-    return parse_primary(p) &&
-           (next_kind(p) != '^' || parse_exponent(p, kind == TOKEN_NAME, first));
+    return parse_primary(p) && (next_kind(p) != '^' || parse_exponent(p, kind == TOKEN_NAME));
 }
 
-static bool apply_prefix(parser *p, int kind, bool touches_number, int32_t first) {
+static bool apply_prefix(parser *p, int kind, bool touches_number) {
     if (kind == '+')
         return true;
     if (kind != '-')
-        return apply(p, kind == TOKEN_SQRT ? OP_SQRT : OP_CBRT, first);
+        return apply(p, kind == TOKEN_SQRT ? OP_SQRT : OP_CBRT);
     node *last = last_node(p);
     if (!touches_number || last->op != OP_LITERAL) /* -2^2 is -(2^2) */
-        return apply(p, OP_NEGATE, first);
+        return apply(p, OP_NEGATE);
     last->value = last->integer ? 0 - last->value : -last->value;
     return true;
 }
@@ -235,18 +240,17 @@ static bool apply_prefix(parser *p, int kind, bool touches_number, int32_t first
 static bool parse_prefixed(parser *p) {
     int kind = next_kind(p);
     const char *place = p->scanner.start;
-    int32_t first = p->count;
     advance(&p->scanner);
     bool adjacent = !after_space(&p->scanner);
     if (adjacent && next_kind(p) == '(' && (kind == '+' || kind == '-')) {
         /* -(a)^2 is -(a^2), but -(a, b)^2 is (a - b)^2. */
         int count = parse_arguments(p, infixes[kind].op);
         return (count == 1 || check_arity(p, place, infixes[kind].op, count)) &&
-               (next_kind(p) != '^' || parse_exponent(p, false, first)) &&
-               (count > 1 || apply_prefix(p, kind, false, first));
+               (next_kind(p) != '^' || parse_exponent(p, false)) &&
+               (count > 1 || apply_prefix(p, kind, false));
     }
     bool touches_number = adjacent && next_kind(p) == TOKEN_NUMBER;
-    bool parsed = descend(p) && parse_unary(p) && apply_prefix(p, kind, touches_number, first);
+    bool parsed = descend(p) && parse_unary(p) && apply_prefix(p, kind, touches_number);
     p->depth--;
     return parsed;
 }
@@ -259,10 +263,9 @@ static bool is_juxtaposed(const parser *p) {
 }
 
 static bool parse_juxtaposition(parser *p) {
-    int32_t first = p->count;
     bool parsed = descend(p) && parse_unary(p);
     while (parsed && is_juxtaposed(p))
-        parsed = parse_unary(p) && apply(p, OP_MULTIPLY, first);
+        parsed = parse_unary(p) && apply(p, OP_MULTIPLY);
     p->depth--;
     return parsed;
 }
@@ -294,7 +297,7 @@ static bool check_parameters(parser *p, int64_t index) {
             if (each->op == OP_PARAMETER)
                 each->index = (int32_t)p->parameters++;
     }
-    const char *place = p->highest_parameter ? p->highest_parameter : p->scanner.text;
+    const char *place = p->scanner.text + p->highest_parameter;
     const int64_t *counts = p->input->expressions.parameter_counts;
     if (counts && counts[index] < 0)
         return FAIL(p->scanner.error, WE_ERROR_ARGUMENT, "a parameter count is negative");

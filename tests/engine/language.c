@@ -129,6 +129,37 @@ static void errors_carry_a_caret(void **state) {
     assert_int_equal(error_of(JULIA("x1 * foo(x2)"), "foo").column, 6);
 }
 
+static void a_malformed_token_is_blamed_first(void **state) {
+    (void)state;
+    static const struct {
+        const char *text, *mention;
+        int column;
+    } cases[] = {{"x1 1.2.3", "malformed number", 4},
+                 {"x7 1e400", "overflows", 4},
+                 {"x[0xg]", "hexadecimal", 3},
+                 {"exp() ++", "'++'", 7},
+                 {"x1++x2", "'++'", 3},
+                 {"y #= open", "unterminated", 3},
+                 {"#= #= =#", "unterminated", 1},
+                 {"x7 + 1.2.3", "no x7", 1}};
+    for (int i = 0; i < COUNT(cases); i++)
+        assert_int_equal(error_of(JULIA(cases[i].text), cases[i].mention).column, cases[i].column);
+}
+
+static void a_function_needs_its_whole_name(void **state) {
+    (void)state;
+    for (int op = 0; we_operator_at(op); op++) {
+        const we_operator *function = we_operator_at(op);
+        const char *arguments = function->arity == 2 ? "(x1, x2)" : "(x1)";
+        g_autofree char *call = g_strconcat(function->name, arguments, NULL);
+        value_of(JULIA(call), VARIABLES);
+        for (int extra = 1; extra < 10 && g_ascii_isalpha(*call); extra++) {
+            g_autofree char *longer = g_strdup_printf("%.*s%s", extra, "qqqqqqqqq", call);
+            error_of(JULIA(longer), "unknown function");
+        }
+    }
+}
+
 static void broken_utf8_is_an_error(void **state) {
     (void)state;
     static const char *const texts[] = {"x1 + \xe2\x88", "\xff", "\x80x1", "x1\xcf"};
@@ -237,7 +268,10 @@ static void literals_round_correctly(void **state) {
 TEST_GROUP(language, cmocka_unit_test(dialects_spell_variables_and_parameters),
            cmocka_unit_test(aliases_work_in_every_dialect),
            cmocka_unit_test(names_stand_for_variables), cmocka_unit_test(missing_inputs_are_named),
-           cmocka_unit_test(errors_carry_a_caret), cmocka_unit_test(broken_utf8_is_an_error),
+           cmocka_unit_test(errors_carry_a_caret),
+           cmocka_unit_test(a_malformed_token_is_blamed_first),
+           cmocka_unit_test(a_function_needs_its_whole_name),
+           cmocka_unit_test(broken_utf8_is_an_error),
            cmocka_unit_test(inspection_counts_nodes_as_written),
            cmocka_unit_test(views_show_the_expression),
            cmocka_unit_test(a_german_locale_changes_nothing),

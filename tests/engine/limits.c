@@ -1,4 +1,6 @@
 /* Just inside each stated limit an expression works; past it, it is refused. */
+#include <pthread.h>
+
 #include "job.h"
 
 /* `before` and `after`, each `count` times, around `middle`. */
@@ -38,6 +40,32 @@ static void nesting(void **state) {
     }
 }
 
+static void *parse_on_thread(void *text) {
+    we_expressions expression = {.count = 1, .texts = (const char *[]){text}};
+    return we_explain(&expression, 2, 0, NULL) == WE_OK ? text : NULL;
+}
+
+/* These shapes pass through the most functions at each level. */
+static void nesting_fits_the_stated_stack(void **state) {
+    (void)state;
+#if !defined(NDEBUG) || defined(__SANITIZE_ADDRESS__) /* the figure is for a release build */
+    skip();
+#endif
+    static const char *const openings[] = {"x1 + x1*(", "x1 + x1*2abs(", "x1 + x1*-("};
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    assert_int_equal(pthread_attr_setstacksize(&attributes, 2 << 20), 0);
+    for (int i = 0; i < COUNT(openings); i++) {
+        g_autofree char *text = nested(openings[i], "x1", ")", WE_MAX_NESTING - 1);
+        pthread_t thread;
+        void *parsed;
+        assert_int_equal(pthread_create(&thread, &attributes, parse_on_thread, text), 0);
+        pthread_join(thread, &parsed);
+        assert_non_null(parsed);
+    }
+    pthread_attr_destroy(&attributes);
+}
+
 static void nodes(void **state) {
     (void)state;
     assert_works(nested("", "-x1", " - x2", WE_MAX_NODES / 2 - 1), 0);
@@ -72,5 +100,6 @@ static void variables_and_expressions(void **state) {
     EXPECT(WE_ERROR_LIMIT, we_batch_create(job->data, &expressions, NULL, &batch, &error));
 }
 
-TEST_GROUP(limits, cmocka_unit_test(nesting), cmocka_unit_test(nodes), cmocka_unit_test(text_bytes),
-           cmocka_unit_test(parameters), cmocka_unit_test(variables_and_expressions))
+TEST_GROUP(limits, cmocka_unit_test(nesting), cmocka_unit_test(nesting_fits_the_stated_stack),
+           cmocka_unit_test(nodes), cmocka_unit_test(text_bytes), cmocka_unit_test(parameters),
+           cmocka_unit_test(variables_and_expressions))
