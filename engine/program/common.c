@@ -3,8 +3,6 @@
  * The choice changes only speed, never a result, so a sample is enough. */
 #include "program/common.h"
 
-#include <string.h>
-
 enum { SAMPLE_EXPRESSIONS = 512, SAMPLE_NODES = 50000, COSTLY_WORK = 7 };
 
 /* A column pays for its memory traffic if about this many expressions, and this share, use it. */
@@ -43,13 +41,25 @@ static bool matches(const subtree *key, const node *root, bool is_base) {
            memcmp(key->nodes, root - key->count + 1, key->count * sizeof(node)) == 0;
 }
 
-int find_common(const common_subtrees *common, const node *root, bool is_base) {
-    if (common->count == 0 || !qualifies(root, is_base))
-        return NOT_COMMON;
-    for (int i = 0, column = 0; i < common->count; column += 1 + common->subtrees[i++].is_base)
-        if (matches(&common->subtrees[i], root, is_base))
-            return column;
+static uint32_t next_bucket(uint32_t bucket) {
+    return (bucket + 1) % (1 << COMMON_TABLE_BITS);
+}
+
+int search_common(const common_subtrees *common, const node *root, bool is_base) {
+    for (uint32_t at = common_bucket(root, is_base); common->table[at]; at = next_bucket(at))
+        if (matches(&common->subtrees[common->table[at] - 1], root, is_base))
+            return common->first_columns[common->table[at] - 1];
     return NOT_COMMON;
+}
+
+static void add_common(common_subtrees *common, const subtree *key) {
+    uint32_t at = common_bucket(&key->nodes[key->count - 1], key->is_base);
+    while (common->table[at])
+        at = next_bucket(at);
+    common->table[at] = (uint8_t)(common->count + 1);
+    common->first_columns[common->count] = (uint8_t)common->columns;
+    common->subtrees[common->count++] = *key;
+    common->columns += 1 + key->is_base;
 }
 
 static bool consider(candidates *found, const node *root, bool is_base, uint64_t origin) {
@@ -115,8 +125,7 @@ static void count_users(candidates *found, int64_t sampled, int64_t expressions)
 }
 
 bool choose_common(const source *input, int max_columns, common_subtrees *common, we_error *error) {
-    common->count = common->columns = 0;
-    common->root_operations = 0;
+    *common = (common_subtrees){0};
     int64_t expressions = input->expressions.count;
     if (expressions < MIN_USERS || max_columns == 0)
         return true;
@@ -136,11 +145,8 @@ bool choose_common(const source *input, int max_columns, common_subtrees *common
         count_users(&found, sampled, expressions);
     for (int64_t i = 0; ok && i < found.count; i++) {
         const subtree *key = &found.items[i].key;
-        if (common->columns + 1 + key->is_base <= smaller(max_columns, MAX_COMMON_COLUMNS)) {
-            common->subtrees[common->count++] = *key;
-            common->columns += 1 + key->is_base;
-            common->root_operations |= (uint64_t)!key->is_base << key->nodes[key->count - 1].op;
-        }
+        if (common->columns + 1 + key->is_base <= smaller(max_columns, MAX_COMMON_COLUMNS))
+            add_common(common, key);
     }
     free(found.items);
     free(expression.nodes.items);

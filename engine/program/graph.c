@@ -1,5 +1,8 @@
 /* Builds an expression's values. Equal values are made once, by hashing. Every rewrite here keeps
- * every bit of the result, and only correctly rounded operations are folded. */
+ * every bit of the result, and only correctly rounded operations are folded.
+ *
+ * The shape of a tree cannot be predicted, so the one uncertain branch on most nodes is whether
+ * they are leaves. */
 #include "program/lower.h"
 
 #include <math.h>
@@ -8,70 +11,91 @@
 /* A node makes at most this many values: a power makes two logarithms and a RAISE. */
 enum { VALUES_PER_NODE = 3 };
 
+/* Enough to make collisions rare in a small expression, and still quick to clear. */
+enum { MIN_BUCKETS = 512 };
+
 static value *at(const lowerer *work, int32_t id) {
     return &work->values.items[id];
 }
 
-static uint64_t bits_of(double number) {
-    return (word){.float64 = number}.bits;
+/* The bucket that holds this value, or the empty one where it would go. The key is hashed twice:
+ * the ids along a chain rise in even steps, which one hash may leave in a cluster. */
+static ALWAYS_INLINE int32_t *find_bucket(const lowerer *work, operation op, uint64_t key) {
+    uint64_t mixed = hash_of(key + op, 64);
+    for (uint64_t bucket = hash_of(mixed ^ mixed >> 32, 28);; bucket++) {
+        int32_t *id = &work->table.items[bucket & work->table_mask];
+        uint64_t difference = (at(work, *id)->key ^ key) | (at(work, *id)->op ^ op);
+        if (!RARELY(either(*id != NO_VALUE, difference, 0)))
+            return id;
+    }
 }
 
-static inline __attribute__((always_inline)) int32_t intern(lowerer *work, value wanted) {
-    if (work->options.simplify) {
-        const uint64_t mixer = 0x9e3779b97f4a7c15;
-        uint64_t key = (bits_of(wanted.literal) +
-                        ((uint64_t)wanted.a << 32 | (uint32_t)wanted.b << 8 | wanted.op)) *
-                       mixer;
-        int32_t *bucket;
-        for (uint64_t hash = (key ^ key >> 32) * mixer >> 36;; hash++) {
-            bucket = &work->table.items[hash & (uint64_t)work->table_mask];
-            if (*bucket == NO_VALUE)
-                break;
-            const value *other = at(work, *bucket);
-            if (other->op == wanted.op && other->a == wanted.a && other->b == wanted.b &&
-                bits_of(other->literal) == bits_of(wanted.literal))
-                return *bucket;
-        }
-        *bucket = (int32_t)work->values.count;
-    }
-    work->values.items[work->values.count] = wanted;
-    return (int32_t)work->values.count++;
+/* A leaf is as likely to be old as new, so it is written either way. */
+static ALWAYS_INLINE int32_t leaf(lowerer *work, operation op, uint64_t key, int32_t place) {
+    int32_t *bucket = find_bucket(work, op, key);
+    bool is_new = *bucket == NO_VALUE;
+    int32_t id = *bucket + either(is_new, work->values.count, 0);
+    work->values.count += is_new;
+    if (work->options.simplify)
+        *bucket = id;
+    *at(work, id) = (value){.key = key,
+                            .op = op,
+                            .place = place,
+                            .source = op == OP_VARIABLE ? FROM_COLUMN : FROM_CONSTANT};
+    return id;
 }
 
 static int32_t literal(lowerer *work, double number) {
-    return intern(work,
-                  (value){.op = OP_LITERAL, .literal = round_to(work->options.precision, number)});
+    word rounded = {.float64 = round_to(work->options.precision, number)};
+    return leaf(work, OP_LITERAL, rounded.bits, 0);
 }
 
-static int32_t column(lowerer *work, int64_t index) {
-    return intern(work, (value){.op = OP_VARIABLE, .kind = VALUE_COLUMN, .a = (int32_t)index});
+/* A column or a parameter. Like an operation's, its key leaves the low byte for the hash to add
+ * `op`. */
+static ALWAYS_INLINE int32_t input(lowerer *work, operation op, int32_t index) {
+    return leaf(work, op, (uint64_t)index << 8, index);
 }
 
 static bool is_literal(const lowerer *work, int32_t id, double number) {
     return at(work, id)->op == OP_LITERAL && at(work, id)->literal == number;
 }
 
-/* A unary operation has `b` equal to NO_VALUE. */
+/* The operands of a sum or product are put in this order, so that b + a is found as a + b. */
+static int64_t rank(const lowerer *work, int32_t id) {
+    return (int64_t)at(work, id)->source << 32 | (uint32_t)id;
+}
+
+/* The operation as it stands. A unary one has `b` equal to NO_VALUE. */
+static ALWAYS_INLINE int32_t combine(lowerer *work, operation op, int32_t a, int32_t b) {
+    bool swap = ((op == OP_ADD) | (op == OP_MULTIPLY)) & (rank(work, a) > rank(work, b));
+    int32_t first = either(swap, b, a), second = a ^ b ^ first;
+    uint64_t key = (uint64_t)first << 32 | (uint64_t)second << 8;
+
+    int32_t *bucket = find_bucket(work, op, key);
+    if (RARELY(*bucket != NO_VALUE))
+        return *bucket;
+    int32_t id = (int32_t)work->values.count++;
+    if (work->options.simplify)
+        *bucket = id;
+    int left = at(work, a)->need, right = RARELY(a == b) ? 0 : at(work, b)->need;
+    int need = (int)larger(left, right) + (left == right);
+    int from = work->sources[op == OP_MULTIPLY][at(work, first)->source][at(work, second)->source];
+    *at(work, id) = (value){.key = key,
+                            .a = first,
+                            .b = second,
+                            .op = op,
+                            .source = from,
+                            .need = either(from == FROM_SLOT, need, 0),
+                            .place = at(work, second)->place};
+    return id;
+}
+
 static int32_t operate(lowerer *work, operation op, int32_t a, int32_t b) {
     const value *left = at(work, a), *right = b == NO_VALUE ? left : at(work, b);
-    if (is_exact(op) && left->op == OP_LITERAL && right->op == OP_LITERAL)
+    if (left->op == OP_LITERAL && right->op == OP_LITERAL && is_exact(op))
         return literal(work, meaning_of(op, left->literal, right->literal));
-    if (op == OP_MULTIPLY && a == b)
-        return operate(work, OP_SQUARE, a, NO_VALUE);
-    if ((op == OP_ADD || op == OP_MULTIPLY) &&
-        (left->kind != right->kind ? left->kind > right->kind : a > b))
-        return operate(work, op, b, a);
-
-    value result = {.op = op, .kind = VALUE_COMPUTED, .a = a, .b = b};
-    if (left->kind == VALUE_CONSTANT && right->kind == VALUE_CONSTANT && work->options.simplify)
-        result.kind = VALUE_CONSTANT;
-    else if (op == OP_MULTIPLY && left->kind == VALUE_CONSTANT && right->kind == VALUE_COLUMN &&
-             work->scales)
-        result.kind = VALUE_SCALED;
-    else
-        result.need = (int32_t)larger(
-            larger(left->need, right->need) + (left != right && left->need == right->need), 1);
-    return intern(work, result);
+    bool square = a == b && op == OP_MULTIPLY;
+    return combine(work, square ? OP_SQUARE : op, a, square ? NO_VALUE : b);
 }
 
 static int32_t small_power(lowerer *work, int32_t base, int exponent) {
@@ -84,11 +108,10 @@ static int32_t small_power(lowerer *work, int32_t base, int exponent) {
     return operate(work, OP_SQUARE, small_power(work, base, exponent / 2), NO_VALUE);
 }
 
-static int32_t common_column(lowerer *work, const node *root, bool is_base) {
-    const common_subtrees *common = work->options.common;
-    bool may_be = common && (is_base || (common->root_operations >> root->op & 1));
-    int found = may_be ? find_common(common, root, is_base) : NOT_COMMON;
-    return found == NOT_COMMON ? NO_VALUE : column(work, work->options.variables + found);
+static ALWAYS_INLINE int32_t common_column(lowerer *work, const node *root, bool is_base) {
+    int found = find_common(work->options.common, root, is_base);
+    return found == NOT_COMMON ? NO_VALUE
+                               : input(work, OP_VARIABLE, (int32_t)work->options.variables + found);
 }
 
 static int32_t power(lowerer *work, const node *root, int32_t base, int32_t exponent) {
@@ -104,7 +127,7 @@ static int32_t power(lowerer *work, const node *root, int32_t base, int32_t expo
         if (logarithm != NO_VALUE)
             return operate(work, OP_RAISE, exponent, logarithm);
     }
-    if (at(work, base)->kind != VALUE_CONSTANT || at(work, exponent)->kind == VALUE_CONSTANT ||
+    if (at(work, base)->source != FROM_CONSTANT || at(work, exponent)->source == FROM_CONSTANT ||
         !work->options.simplify)
         return operate(work, OP_POWER, base, exponent);
     int32_t high = operate(work, OP_LOG2_HIGH, base, NO_VALUE);
@@ -123,46 +146,70 @@ static int32_t divide(lowerer *work, int32_t a, int32_t b) {
     return operate(work, OP_DIVIDE, a, b);
 }
 
-static int32_t lower_node(lowerer *work, const node *each, const int32_t *operands) {
-    switch (each->op) {
-    case OP_LITERAL: return literal(work, each->value);
-    case OP_VARIABLE: return column(work, each->index);
-    case OP_PARAMETER: return intern(work, (value){.op = OP_PARAMETER, .a = each->index});
+static int32_t rewrite(lowerer *work, const node *root, int32_t a, int32_t b) {
+    switch (root->op) {
+    case OP_POWER: return power(work, root, a, b);
+    case OP_DIVIDE: return divide(work, a, b);
+    case OP_CUBE: return small_power(work, a, 3);
     default: break;
     }
-    int32_t common = common_column(work, each, false);
+    int32_t id = operate(work, root->op, a, b);
+    return root->integer ? literal(work, at(work, id)->literal + 0.0) : id;
+}
+
+static ALWAYS_INLINE int32_t lower_operator(lowerer *work, const node *root, int32_t a, int32_t b) {
+    int32_t common = common_column(work, root, false);
     if (common != NO_VALUE)
         return common;
-    switch (each->op) {
-    case OP_POWER: return power(work, each, operands[0], operands[1]);
-    case OP_DIVIDE: return divide(work, operands[0], operands[1]);
-    case OP_CUBE: return small_power(work, operands[0], 3);
-    default: break;
-    }
-    int32_t id =
-        operate(work, each->op, operands[0], arity_of(each->op) == 2 ? operands[1] : NO_VALUE);
-    return each->integer ? literal(work, at(work, id)->literal + 0.0) : id;
+    /* Only a power, a literal or equal operands give `rewrite` anything to do. */
+    if (RARELY(root->op == OP_POWER || root->op == OP_CUBE || at(work, a)->op == OP_LITERAL ||
+               at(work, b)->op == OP_LITERAL || a == b))
+        return rewrite(work, root, a, b);
+    return combine(work, root->op, a, b);
+}
+
+static void choose_sources(lowerer *work, int64_t most_values) {
+    memset(work->sources, FROM_SLOT, sizeof work->sources);
+    for (int product = 0; product < 2 && work->options.simplify; product++)
+        work->sources[product][FROM_CONSTANT][FROM_CONSTANT] = FROM_CONSTANT;
+    if (work->options.fuse && most_values <= UINT16_MAX) /* an instruction's `scale` must fit */
+        work->sources[true][FROM_CONSTANT][FROM_COLUMN] = FROM_SCALED;
+}
+
+static bool clear_graph(lowerer *work, int64_t nodes) {
+    int64_t most = VALUES_PER_NODE * nodes + 1, buckets = MIN_BUCKETS;
+    while (buckets <= most)
+        buckets *= 2;
+    if (!RESERVE(work->values, most + 1) || !RESERVE(work->table, buckets) ||
+        !RESERVE(work->stack, most) || !RESERVE(work->order, most))
+        return false;
+    memset(work->table.items, NO_VALUE, (size_t)buckets * sizeof(int32_t));
+    work->table_mask = (uint32_t)buckets - 1;
+    *at(work, NO_VALUE) = (value){.source = FROM_CONSTANT};
+    work->values.count = 1;
+    choose_sources(work, most);
+    return true;
 }
 
 int32_t build_graph(lowerer *work, const node *nodes, int64_t count) {
-    int64_t most = VALUES_PER_NODE * count + 1, buckets = 16;
-    while (buckets <= most)
-        buckets *= 2;
-    if (!RESERVE(work->values, most) || !RESERVE(work->table, buckets) ||
-        !RESERVE(work->stack, most) || !RESERVE(work->order, most))
+    if (!clear_graph(work, count))
         return NO_VALUE;
-    memset(work->table.items, NO_VALUE, (size_t)buckets * sizeof(int32_t));
-    work->table_mask = (int32_t)buckets - 1;
-    work->values.count = 0;
-    work->scales = work->options.fuse && most <= UINT16_MAX; /* an instruction's `scale` must fit */
-
-    int32_t *top = work->stack.items;
+    /* The top of the stack is `last`. */
+    int32_t last = NO_VALUE, *below = work->stack.items;
     for (const node *each = nodes; each < nodes + count; each++) {
-        top -= arity_of(each->op);
-        *top = lower_node(work, each, top);
-        top++;
+        int arity = arity_of(each->op);
+        if (arity == 0) {
+            *below++ = last;
+            last = each->op == OP_LITERAL ? literal(work, each->value)
+                                          : input(work, each->op, each->index);
+        } else {
+            bool binary = arity == 2;
+            *below = last;
+            below -= binary;
+            last = lower_operator(work, each, *below, either(binary, last, NO_VALUE));
+        }
     }
-    return work->stack.items[0];
+    return last;
 }
 
 void free_lowerer(lowerer *work) {

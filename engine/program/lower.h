@@ -22,29 +22,33 @@ static inline bool takes_operand(operation op) {
 
 /* The operation that does the same with its operands swapped. Applied twice it changes nothing. */
 static inline operation reversed(operation op) {
-    switch (op) {
-    case OP_SUBTRACT: return OP_SUBTRACT_FROM;
-    case OP_SUBTRACT_FROM: return OP_SUBTRACT;
-    case OP_DIVIDE: return OP_DIVIDE_INTO;
-    case OP_DIVIDE_INTO: return OP_DIVIDE;
-    case OP_POWER: return OP_POWER_OF;
-    case OP_POWER_OF: return OP_POWER;
-    default: return op;
-    }
+    static const uint8_t others[OPERATION_COUNT] = {
+        [OP_SUBTRACT] = OP_SUBTRACT_FROM, [OP_SUBTRACT_FROM] = OP_SUBTRACT,
+        [OP_DIVIDE] = OP_DIVIDE_INTO,     [OP_DIVIDE_INTO] = OP_DIVIDE,
+        [OP_POWER] = OP_POWER_OF,         [OP_POWER_OF] = OP_POWER};
+    return others[op] ? others[op] : op;
 }
 
-typedef enum { VALUE_CONSTANT, VALUE_COLUMN, VALUE_SCALED, VALUE_COMPUTED } value_kind;
-
-enum { NO_VALUE = -1 };
+/* Value 0 stands in for an operand that is not there, so that the passes need not ask. It is a
+ * constant with place 0, which is what an instruction without an operand says. */
+enum { NO_VALUE = 0 };
 
 typedef struct {
+    union {
+        double literal;
+        uint64_t key; /* with `op`, what makes it differ from every other value */
+    };
+    int32_t a, b; /* operands */
     uint8_t op;
-    uint8_t kind;
-    int32_t a, b;  /* operands; for a variable or a parameter, `a` is its index */
-    int32_t need;  /* Sethi-Ullman number: how many results computing it holds at once */
-    int32_t uses;  /* by live values, and while encoding, by those yet to come */
-    int32_t place; /* its constant or its slot */
-    double literal;
+    uint8_t source; /* where an instruction finds it: FROM_SLOT if instructions compute it */
+    /* Sethi-Ullman number: how many results computing it holds at once. The limit on nesting keeps
+     * it small. */
+    uint16_t need;
+    /* Its constant or slot, once it has one; the column that it is or scales; or a parameter's
+     * index, until it has a constant. */
+    int32_t place;
+    int32_t uses;         /* by live values, and while encoding, by those yet to come */
+    int32_t ordered_uses; /* by the values that order_values has listed */
 } value;
 
 typedef ARRAY_OF(word) word_array;
@@ -54,8 +58,9 @@ typedef struct {
     lowering_options options;
     ARRAY_OF(value) values; /* operands before their users */
     ARRAY_OF(int32_t) table, stack, order;
-    int32_t table_mask;
-    bool scales;
+    uint32_t table_mask;
+    /* An operation's source, by whether it is a product and by the sources of its operands. */
+    uint8_t sources[2][SOURCE_COUNT][SOURCE_COUNT];
     int64_t operations[OPERATION_COUNT]; /* how many of each it has encoded */
 } lowerer;
 

@@ -3,36 +3,39 @@
  * Values are computed depth first, the operand with the greater need first, which holds a tree of
  * n nodes within log2(n) slots. A value stays in the accumulator if only the next one uses it, and
  * otherwise gets a slot until its last use. Nothing recurses, as a chain may be a million deep.
+ *
+ * Which values are live, and of what kind, cannot be predicted. So these passes add zeros, and
+ * write past the top of a stack, rather than branch.
  */
 #include "program/lower.h"
 
 typedef struct {
-    lowerer *work;
+    value *values;
     word *next;
-    int32_t *free_slots; /* a stack */
+    int32_t *free_slots; /* a stack from index 1, over the next new slot */
     int free_count, slots;
+    int32_t staging; /* the last near slot */
+    bool fuse;
 } encoder;
 
-static bool has_operands(const value *v) {
-    return (unsigned)v->op - OP_LITERAL > OP_PARAMETER - OP_LITERAL;
+static int32_t other_operand(const value *v, int32_t operand) {
+    return v->a ^ v->b ^ operand;
 }
 
-/* Counts the uses of each value, and lists the live constants, last first. Which values are live
- * cannot be predicted, so it adds zeros and overwrites rather than branch. */
+/* Counts the uses of each value, and lists the live constants, last first. */
 static int32_t find_live(lowerer *work, int32_t root, entry *program) {
     value *values = work->values.items;
     int32_t *constants = work->order.items, count = 0, literals = 0;
     values[root].uses = 1;
-    for (int32_t id = (int32_t)work->values.count - 1; id >= 0; id--) {
+    for (int32_t id = (int32_t)work->values.count - 1; id != NO_VALUE; id--) {
         value *v = &values[id];
-        if (v->op == OP_LOG2_LOW && v->kind == VALUE_CONSTANT)
+        if (RARELY(v->op == OP_LOG2_LOW) && v->source == FROM_CONSTANT)
             v->uses = v[-1].uses; /* it is read through its high word */
-        bool live = v->uses > 0, unary = live & has_operands(v),
-             binary = unary & (v->b != NO_VALUE);
-        values[v->a & -unary].uses += unary;
-        values[v->b & -binary].uses += binary;
+        bool live = v->uses > 0;
+        values[v->a].uses += live;
+        values[v->b].uses += live;
         constants[count] = id;
-        count += live & (v->kind == VALUE_CONSTANT);
+        count += live & (v->source == FROM_CONSTANT);
         literals += live & (v->op == OP_LITERAL);
     }
     program->literals = literals;
@@ -42,39 +45,45 @@ static int32_t find_live(lowerer *work, int32_t root, entry *program) {
 
 static void write_constants(const lowerer *work, int32_t count, word *words, const entry *program) {
     value *values = work->values.items;
-    for (int32_t literals = 0, steps = 0; count > 0;) {
-        value *v = &values[work->order.items[--count]];
-        v->place = v->op == OP_LITERAL ? literals++ : program->literals + steps;
-        words[v->place].bits = 0;
-        if (v->op == OP_PARAMETER)
-            words[FIRST_STEP(*program) + steps++].hoisted = (step){v->op, v->a, 0};
-        else if (v->op != OP_LITERAL)
-            words[FIRST_STEP(*program) + steps++].hoisted =
-                (step){v->op, values[v->a].place, values[v->b == NO_VALUE ? v->a : v->b].place};
-        else if (work->options.precision == WE_FLOAT32)
-            words[v->place].float32 = (float)v->literal;
-        else
-            words[v->place].float64 = v->literal;
+    word *steps = words + FIRST_STEP(*program);
+    for (int32_t literals = 0, results = program->literals; count > 0;) {
+        int32_t id = work->order.items[--count];
+        value *v = &values[id];
+        if (v->op == OP_LITERAL) {
+            v->place = literals++;
+            words[v->place].bits = 0;
+            if (work->options.precision == WE_FLOAT32)
+                words[v->place].float32 = (float)v->literal;
+            else
+                words[v->place].float64 = v->literal;
+        } else {
+            int32_t a = either(v->op == OP_PARAMETER, id, v->a);
+            int32_t b = either(v->b == NO_VALUE, v->a, v->b);
+            steps++->hoisted = (step){v->op, values[a].place, values[b].place};
+            v->place = results++;
+            words[v->place].bits = 0;
+        }
     }
 }
 
-/* Lists the computed values in the order of evaluation. */
+/* Lists the computed values, last first: a value is due once all its users are listed, and the
+ * operand with the greater need waits for the other. */
 static int32_t order_values(lowerer *work, int32_t root) {
     value *values = work->values.items;
-    int32_t *stack = work->stack.items, depth = values[root].need > 0, count = 0;
+    int32_t *stack = work->stack.items, depth = values[root].source == FROM_SLOT, count = 0;
     stack[0] = root;
     while (depth > 0) {
-        int32_t id = stack[depth - 1];
-        value *v = &values[id];
-        int32_t b = v->b == NO_VALUE ? v->a : v->b;
-        int32_t first = values[v->a].need >= values[b].need ? v->a : b;
-        /* Only a computed value that is not yet listed has a need. Again without a branch. */
-        bool ready = values[first].need == 0;
-        stack[depth] = first;
-        work->order.items[count] = id;
-        v->need &= ready - 1;
-        count += ready;
-        depth += 1 - 2 * ready;
+        int32_t id = stack[--depth];
+        const value *v = &values[id];
+        work->order.items[count++] = id;
+        int32_t first = either(values[v->a].need < values[v->b].need, v->b, v->a);
+        int32_t operands[] = {first, other_operand(v, first)};
+        for (int i = 0; i < 2; i++) {
+            value *operand = &values[operands[i]];
+            operand->ordered_uses++;
+            stack[depth] = operands[i];
+            depth += (operand->ordered_uses == operand->uses) & (operand->source == FROM_SLOT);
+        }
     }
     return count;
 }
@@ -83,45 +92,35 @@ static instruction on_slot(operation op, int32_t slot) {
     return (instruction){OPCODE(op, FROM_SLOT), slot};
 }
 
-static int32_t staging_slot(const encoder *out) {
-    return out->work->options.near_slots - 1;
-}
-
-static void store(encoder *out, int32_t slot) {
-    int32_t far = slot - staging_slot(out);
-    out->next++->code = far < 0 ? on_slot(OP_STORE, slot) : on_slot(OP_SPILL, far);
-}
-
-/* Returns the near slot that holds the value. */
-static int32_t bring_near(encoder *out, int32_t slot) {
-    int32_t staging = staging_slot(out);
-    if (slot < staging)
-        return slot;
-    instruction fetch = on_slot(OP_FETCH, slot - staging);
-    fetch.head |= (uint32_t)staging << SCALE_SHIFT;
-    out->next++->code = fetch;
-    return staging;
+static void store(encoder *out, value *held) {
+    bool reused = out->free_count > 0;
+    out->free_slots[0] = out->slots;
+    held->place = out->free_slots[out->free_count];
+    out->free_count -= reused;
+    out->slots += !reused;
+    int32_t far = held->place - out->staging;
+    out->next++->code = far < 0 ? on_slot(OP_STORE, held->place) : on_slot(OP_SPILL, far);
 }
 
 /* May first write an instruction that fetches the operand. */
-static instruction on_value(encoder *out, operation op, int32_t id) {
-    value *values = out->work->values.items, *v = &values[id];
-    switch (v->kind) {
-    case VALUE_CONSTANT: return (instruction){.head = OPCODE(op, FROM_CONSTANT), .index = v->place};
-    case VALUE_COLUMN: return (instruction){.head = OPCODE(op, FROM_COLUMN), .index = v->a};
-    case VALUE_SCALED:
-        return (instruction){OPCODE(op, FROM_SCALED) | (uint32_t)values[v->a].place << SCALE_SHIFT,
-                             values[v->b].a};
-    default:
-        if (--v->uses == 0)
-            out->free_slots[out->free_count++] = v->place;
-        return on_slot(op, bring_near(out, v->place));
+static ALWAYS_INLINE instruction on_value(encoder *out, operation op, int32_t id) {
+    value *v = &out->values[id];
+    bool in_slot = v->source == FROM_SLOT;
+    out->free_slots[out->free_count + 1] = v->place;
+    out->free_count += in_slot & (--v->uses == 0);
+    if (RARELY(either(in_slot, v->place, -1) >= out->staging)) {
+        instruction fetch = on_slot(OP_FETCH, v->place - out->staging);
+        fetch.head |= (uint32_t)out->staging << SCALE_SHIFT;
+        out->next++->code = fetch;
+        return on_slot(op, out->staging);
     }
+    uint32_t scale = either(v->source == FROM_SCALED, out->values[v->a].place, 0);
+    return (instruction){OPCODE(op, v->source) | scale << SCALE_SHIFT, v->place};
 }
 
-static void load(encoder *out, int32_t id, bool first) {
+static ALWAYS_INLINE void load(encoder *out, int32_t id, bool first) {
     instruction code = on_value(out, OP_LOAD, id);
-    if (!first && out->work->options.fuse) {
+    if (!first && out->fuse) {
         instruction last = out->next[-1].code;
         if (OPCODE_OF(last) == OPCODE(OP_STORE, FROM_SLOT) && last.index < UINT8_MAX) {
             code.head |= (last.index + 1) << PUSH_SHIFT;
@@ -131,42 +130,59 @@ static void load(encoder *out, int32_t id, bool first) {
     out->next++->code = code;
 }
 
-static void encode(encoder *out, int32_t id, int32_t accumulator) {
-    value *values = out->work->values.items;
-    const value *v = &values[id];
-    bool in_a = v->a == accumulator, in_b = v->b == accumulator && v->b != NO_VALUE;
-    if (accumulator != NO_VALUE) {
-        value *held = &values[accumulator];
-        held->uses -= in_a || in_b;
-        if (held->uses > 0) {
-            held->place = out->free_count ? out->free_slots[--out->free_count] : out->slots++;
-            store(out, held->place);
-        }
+/* Loads an operand of `v` and returns it. The one that varies saves copying a constant to every
+ * row. */
+static ALWAYS_INLINE int32_t load_operand(encoder *out, const value *v, bool first) {
+    bool second =
+        (v->b != NO_VALUE) & (v->op != OP_RAISE) & (out->values[v->a].source == FROM_CONSTANT);
+    int32_t id = either(second, v->b, v->a);
+    load(out, id, first);
+    return id;
+}
+
+/* Puts an operand of `user` in the accumulator, which holds `last`, and returns that operand. */
+static ALWAYS_INLINE int32_t hand_over(encoder *out, int32_t last, const value *user) {
+    value *held = &out->values[last];
+    bool is_operand = either(user->a == last, last, user->b) == last; /* one branch, not two */
+    if (!is_operand) {
+        store(out, held);
+        return load_operand(out, user, false);
     }
-    /* Loading the operand that varies saves copying a constant to every row. */
-    if (!in_a && !in_b) {
-        in_b = v->b != NO_VALUE && v->op != OP_RAISE && values[v->a].kind == VALUE_CONSTANT;
-        load(out, in_b ? v->b : v->a, accumulator == NO_VALUE);
+    if (RARELY(--held->uses > 0))
+        store(out, held);
+    return last;
+}
+
+/* Encodes the computed values, which `order` lists last first. */
+static void encode(encoder *out, const int32_t *order, int32_t count, int64_t *operations) {
+    int32_t held = load_operand(out, &out->values[order[count - 1]], true);
+    for (int32_t i = count - 1; i >= 0; i--) {
+        const value *v = &out->values[order[i]];
+        operation op = either(v->a == held, v->op, reversed(v->op));
+        instruction code = on_value(out, op, other_operand(v, held));
+        out->next++->code = code;
+        operations[v->op]++;
+        if (i > 0)
+            held = hand_over(out, order[i], &out->values[order[i - 1]]);
     }
-    instruction code = v->b == NO_VALUE ? (instruction){.head = OPCODE(v->op, FROM_CONSTANT)}
-                       : in_b && !in_a  ? on_value(out, reversed(v->op), v->a)
-                                        : on_value(out, v->op, v->b);
-    out->next++->code = code;
-    out->work->operations[v->op]++;
 }
 
 bool schedule(lowerer *work, int32_t root, word_array *out, entry *program, int *slots) {
     /* A value takes at most a STORE, a LOAD and its operation, and two FETCHes. */
-    if (!RESERVE(*out, out->count + 5 * work->values.count + 2))
+    if (!RESERVE(*out, out->count + 5 * work->values.count))
         return false;
     word *words = out->items + out->count;
     write_constants(work, find_live(work, root, program), words, program);
     int32_t count = order_values(work, root);
 
-    encoder code = {work, words + FIRST_INSTRUCTION(*program), work->stack.items, 0, 0};
-    for (int32_t i = 0; i < count; i++)
-        encode(&code, work->order.items[i], i > 0 ? work->order.items[i - 1] : NO_VALUE);
-    if (count == 0)
+    encoder code = {.values = work->values.items,
+                    .next = words + FIRST_INSTRUCTION(*program),
+                    .free_slots = work->stack.items,
+                    .staging = work->options.near_slots - 1,
+                    .fuse = work->options.fuse};
+    if (count > 0)
+        encode(&code, work->order.items, count, work->operations);
+    else
         load(&code, root, true);
     code.next++->code = (instruction){.head = OPCODE(OP_END, FROM_CONSTANT)};
 
