@@ -6,13 +6,18 @@
 
 enum { MIN_PART = 128, PARTS_PER_THREAD = 4, TIMED_EVERY = 16 };
 
+/* This share of a part is lowered before room is made for the rest. */
+enum { TRIAL_SHARE = 16 };
+
 typedef struct {
     const source *input;
     bool skip_invalid;
     programs *out;
     lowerer work;
     tree expression;
+    program_part part; /* a copy while it is written, as neighbouring parts share a cache line */
     int slots;
+    int64_t steps;
     double parse_seconds, lower_seconds; /* of a sample: the clock costs as much as a few nodes */
     we_error error;
 } worker;
@@ -20,7 +25,8 @@ typedef struct {
 static bool allocate_programs(programs *out, int64_t count, int threads, we_error *error) {
     *out = (programs){.count = count};
     out->part_size = larger(MIN_PART, divide_up(count, PARTS_PER_THREAD * threads));
-    out->entries = calloc((size_t)count + 1, sizeof *out->entries);
+    /* The entries are not cleared, so that the threads are the first to touch them. */
+    out->entries = malloc(((size_t)count + 1) * sizeof *out->entries);
     out->nodes = calloc((size_t)count + 1, sizeof *out->nodes);
     out->statuses = calloc((size_t)count + 1, sizeof *out->statuses);
     out->parts = calloc((size_t)(count / out->part_size) + 1, sizeof *out->parts);
@@ -30,16 +36,18 @@ static bool allocate_programs(programs *out, int64_t count, int threads, we_erro
     return true;
 }
 
-static bool lower_nodes(worker *self, const node *nodes, int64_t count, word_array *words,
-                        int64_t index) {
+/* The entry counts from the start of the part, until place_entries. */
+static bool lower_nodes(worker *self, const node *nodes, int64_t count, int64_t index) {
+    entry *program = &self->out->entries[index];
     int32_t root = build_graph(&self->work, nodes, count);
-    return (root != NO_VALUE &&
-            schedule(&self->work, root, words, &self->out->entries[index], &self->slots)) ||
-           OUT_OF_MEMORY(&self->error);
+    if (root == NO_VALUE || !schedule(&self->work, root, &self->part.words, program, &self->slots))
+        return OUT_OF_MEMORY(&self->error);
+    program->parameters = self->part.parameters;
+    self->steps += program->steps;
+    return true;
 }
 
-/* Leaves the length of the parameter vector in the entry, for join_parts to sum. */
-static bool lower_expression(worker *self, word_array *words, int64_t index) {
+static bool lower_expression(worker *self, int64_t index) {
     programs *out = self->out;
     const tree *parsed = &self->expression;
     bool timed = index % TIMED_EVERY == 0;
@@ -52,12 +60,11 @@ static bool lower_expression(worker *self, word_array *words, int64_t index) {
     const int64_t *counts = self->input->expressions.parameter_counts;
     if (counts && (counts[index] < 0 || counts[index] > INT32_MAX))
         return FAIL(&self->error, WE_ERROR_ARGUMENT, "a parameter count is out of range");
-    out->entries[index].parameters = counts ? counts[index] : valid ? parsed->parameters : 0;
     out->statuses[index] = valid ? WE_OK : self->error.status;
     out->nodes[index] = valid ? (int32_t)parsed->nodes.count : 0;
-    bool lowered =
-        valid ? lower_nodes(self, parsed->nodes.items, parsed->nodes.count, words, index)
-              : lower_nodes(self, &(node){.op = OP_LITERAL, .value = NAN}, 1, words, index);
+    bool lowered = valid ? lower_nodes(self, parsed->nodes.items, parsed->nodes.count, index)
+                         : lower_nodes(self, &(node){.op = OP_LITERAL, .value = NAN}, 1, index);
+    self->part.parameters += counts ? counts[index] : valid ? parsed->parameters : 0;
     if (timed) {
         self->parse_seconds += middle - start;
         self->lower_seconds += seconds_now() - middle;
@@ -65,32 +72,60 @@ static bool lower_expression(worker *self, word_array *words, int64_t index) {
     return lowered;
 }
 
+static int64_t end_of_part(const programs *all, int64_t part) {
+    return smaller((part + 1) * all->part_size, all->count);
+}
+
+/* Growing by doubling would copy the words and touch twice the memory, so the first expressions
+ * give an estimate for all, with a quarter to spare. */
 static bool lower_part(worker *self, int64_t part) {
     programs *out = self->out;
-    word_array words = {0}; /* local, as neighbouring parts share a cache line */
+    word_array *words = &self->part.words;
+    int64_t first = part * out->part_size, end = end_of_part(out, part);
+    int64_t trial = (end - first) / TRIAL_SHARE;
+    self->part = (program_part){0};
     bool ok = true;
-    int64_t first = part * out->part_size, end = smaller(first + out->part_size, out->count);
-    for (int64_t index = first; ok && index < end; index++)
-        ok = lower_expression(self, &words, index);
-    out->parts[part].words = words;
+    for (int64_t index = first; ok && index < end; index++) {
+        if (index == first + trial)
+            ok = RESERVE(*words, words->count * TRIAL_SHARE * 5 / 4) || OUT_OF_MEMORY(&self->error);
+        ok = ok && lower_expression(self, index);
+    }
+    out->parts[part] = self->part;
     return ok;
 }
 
-static void join_parts(programs *out) {
-    int64_t words = 0, parameters = 0;
-    for (int64_t part = 0, index = 0; part < out->part_count; part++) {
-        out->parts[part].start = words;
-        for (; index < smaller((part + 1) * out->part_size, out->count); index++) {
-            entry *program = &out->entries[index];
-            int64_t length = program->parameters;
-            program->start += words;
-            program->parameters = parameters;
-            parameters += length;
-            out->steps += program->steps;
-        }
-        words += out->parts[part].words.count;
+static void place_parts(programs *out) {
+    entry totals = {0};
+    for (program_part *part = out->parts; part < out->parts + out->part_count; part++) {
+        part->start = totals.start;
+        part->first_parameter = totals.parameters;
+        totals.start += part->words.count;
+        totals.parameters += part->parameters;
     }
-    out->entries[out->count] = (entry){.start = words, .parameters = parameters};
+    out->entries[out->count] = totals;
+}
+
+static void place_entries(programs *out, int64_t part) {
+    program_part place = out->parts[part];
+    int64_t end = end_of_part(out, part);
+    for (int64_t index = part * out->part_size; index < end; index++) {
+        out->entries[index].start += place.start;
+        out->entries[index].parameters += place.first_parameter;
+    }
+}
+
+/* Adds what it has counted to the batch's totals. */
+static void retire(worker *self) {
+    programs *out = self->out;
+#pragma omp critical(warpeval_totals)
+    {
+        out->slots = (int)larger(out->slots, self->slots);
+        out->steps += self->steps;
+        for (int op = 0; op < OPERATION_COUNT; op++)
+            out->operations[op] += self->work.operations[op];
+    }
+    free(self->expression.nodes.items);
+    free_lowerer(&self->work);
 }
 
 bool lower_batch(const source *input, const lowering_options *options, bool skip_invalid,
@@ -99,8 +134,7 @@ bool lower_batch(const source *input, const lowering_options *options, bool skip
         return false;
     double start = enter_phase(watcher, WE_PHASE_PARSE), parsing = 0, lowering = 0;
     int64_t failed_part = out->part_count;
-    int slots = 0;
-#pragma omp parallel num_threads(threads) if (out->part_count > 1) reduction(+ : parsing, lowering) reduction(max : slots)
+#pragma omp parallel num_threads(threads) if (out->part_count > 1) reduction(+ : parsing, lowering)
     {
         worker self = {
             .input = input, .skip_invalid = skip_invalid, .out = out, .work.options = *options};
@@ -115,16 +149,16 @@ bool lower_batch(const source *input, const lowering_options *options, bool skip
             }
         parsing += self.parse_seconds;
         lowering += self.lower_seconds;
-        slots = self.slots;
-        for (int op = 0; op < OPERATION_COUNT; op++) {
-#pragma omp atomic
-            out->operations[op] += self.work.operations[op];
+        retire(&self);
+#pragma omp barrier
+#pragma omp single
+        place_parts(out);
+        if (failed_part == out->part_count) {
+#pragma omp for nowait
+            for (int64_t part = 0; part < out->part_count; part++)
+                place_entries(out, part);
         }
-        free(self.expression.nodes.items);
-        free_lowerer(&self.work);
     }
-    out->slots = slots;
-    join_parts(out);
     leave_phase_pair(watcher, WE_PHASE_PARSE, start, parsing, lowering);
     return failed_part == out->part_count;
 }
@@ -144,13 +178,12 @@ bool lower_common(const lowering_options *options, programs *out, we_error *erro
             nodes[j] = each->nodes[j];
         for (int half = 0; ok && half <= each->is_base; half++) {
             nodes[each->count] = (node){.op = OP_LOG2_HIGH + half, .index = MAX_COMMON_NODES + 1};
-            ok = lower_nodes(&self, nodes, each->count + each->is_base, &out->parts[0].words,
-                             column++);
+            ok = lower_nodes(&self, nodes, each->count + each->is_base, column++);
         }
     }
-    out->slots = self.slots;
-    join_parts(out);
-    free_lowerer(&self.work);
+    out->parts[0] = self.part;
+    place_parts(out);
+    retire(&self);
     return ok || OUT_OF_MEMORY(error);
 }
 

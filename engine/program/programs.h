@@ -9,7 +9,9 @@
  * memory. Entries count words as if the parts were joined, which on the GPU they are. */
 typedef struct {
     word_array words;
-    int64_t start;
+    int64_t start;           /* among the batch's words */
+    int64_t parameters;      /* how many its expressions take */
+    int64_t first_parameter; /* among the batch's parameters */
 } program_part;
 
 typedef struct {
