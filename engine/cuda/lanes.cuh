@@ -49,7 +49,10 @@ INLINE bool any_lane(bool test) {
     }
 ESTIMATE(estimate_reciprocal, "rcp")
 ESTIMATE(estimate_reciprocal_root, "rsqrt")
-#define REFINE_ESTIMATES
+#if PRECISION == 32
+ESTIMATE(estimate_exp2, "ex2")
+#endif
+#define HAS_ESTIMATES
 
 static __device__ const scalar table_values[TABLE_COUNT][TABLE_SIZE] = TABLE_VALUES;
 static __shared__ __align__(128) scalar tables[TABLE_COUNT][TABLE_SIZE];

@@ -21,7 +21,6 @@ enum {
 };
 #define POWER_OF_TWO(n) ((scalar)((uint64_t)1 << (n)))
 
-READ_ONLY scalar exp2_coefficients[] = EXP2_COEFFICIENTS;
 READ_ONLY scalar log_coefficients[] = LOG_COEFFICIENTS;
 READ_ONLY scalar log2_coefficients[] = LOG2_COEFFICIENTS;
 #define POLYNOMIAL(r, coefficients, first)                                                         \
@@ -83,8 +82,28 @@ INLINE two_words log2_of(reduced x) {
     return sum;
 }
 
-/* Adding this rounds to a multiple of 1 / TABLE_SIZE and leaves the multiple in the low word. */
-#define ROUNDER splat(POWER_OF_TWO(DIGITS - 1 - TABLE_BITS) * 3 / 2)
+/* A GPU's own 2^r is within 2 ulp in Float32, which leaves room in the bound and needs no table. */
+#if defined HAS_ESTIMATES && PRECISION == 32
+enum { FRACTION_BITS = 0 };
+
+INLINE real scaled_exp2(real r, integer n) {
+    return add_to_high_word(estimate_exp2(r), shift_left(n, EXPONENT_SHIFT));
+}
+#else
+enum { FRACTION_BITS = TABLE_BITS };
+READ_ONLY scalar exp2_coefficients[] = EXP2_COEFFICIENTS;
+
+/* 2^(r + n / 2^FRACTION_BITS), which must be a normal number. */
+INLINE real scaled_exp2(real r, integer n) {
+    real scale = add_to_high_word(lookup(EXP2_TABLE, n), shift_left(n, INDEX_SHIFT));
+    real q = POLYNOMIAL(r, exp2_coefficients, 0);
+    return fused(scale, BY_PRECISION(fused(r, q, lookup(EXP2_TAIL_TABLE, n)), r * q), scale);
+}
+#endif
+
+/* Adding this rounds to a multiple of 1 / 2^FRACTION_BITS and leaves the multiple in the low word.
+ */
+#define ROUNDER splat(POWER_OF_TWO(DIGITS - 1 - FRACTION_BITS) * 3 / 2)
 
 INLINE real rounded_exponent(two_words log2, real y) {
     return fused(y, log2.high, ROUNDER) - ROUNDER;
@@ -94,10 +113,7 @@ INLINE real rounded_exponent(two_words log2, real y) {
 INLINE real ordinary_raise(two_words log2, real y, real shift) {
     real sum = fused(y, log2.high, ROUNDER);
     real r = fused(y, log2.low, fused(y, log2.high, -(sum - ROUNDER)));
-    integer n = low_word(sum - shift);
-    real scale = add_to_high_word(lookup(EXP2_TABLE, n), shift_left(n, INDEX_SHIFT));
-    real q = POLYNOMIAL(r, exp2_coefficients, 0);
-    return fused(scale, BY_PRECISION(fused(r, q, lookup(EXP2_TAIL_TABLE, n)), r * q), scale);
+    return scaled_exp2(r, low_word(sum - shift));
 }
 
 INLINE two_words log2_of_e(void) {
@@ -111,7 +127,8 @@ INLINE real saturating_raise(two_words log2, real y) {
     condition up = exponent > splat(0);
     real result = ordinary_raise(log2, y, choose(up, splat(RESCALE), splat(-RESCALE))) *
                   choose(up, splat(POWER_OF_TWO(RESCALE)), splat(1 / POWER_OF_TWO(RESCALE)));
-    return choose(absolute(exponent) > limit, choose(up, splat(INFINITY), splat(0)), result);
+    real beyond = choose(up, splat(INFINITY), choose(exponent < splat(0), splat(0), exponent));
+    return choose(absolute(exponent) <= limit, result, beyond);
 }
 
 /* Gives a logarithm its values at zero, infinity and NaN. */

@@ -45,8 +45,8 @@ typedef float scalar;
 #define ROLLED _Pragma("GCC unroll 1")
 #define READ_ONLY static const
 #endif
-/* What seldom runs stays out of the way of the instruction cache. Generated modules have it inline,
- * since under their calling convention a function that may call another pays for it every time. */
+/* What seldom runs stays out of the way of the instruction cache. The transpiler has it inline,
+ * since in relocatable code a function that may call another pays for it every time. */
 #ifdef RARE_PATHS_INLINE
 #define RARE INLINE
 #else

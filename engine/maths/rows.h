@@ -4,26 +4,12 @@
 #ifndef MATHS_ROWS_H
 #define MATHS_ROWS_H
 
+#include "maths/bundle.h"
 #include "maths/exponential.h"
-
-typedef struct {
-    real row[ROWS];
-} rows;
 
 typedef struct {
     rows high, low;
 } rows_of_two_words;
-
-#define EACH_ROW(i)                                                                                \
-    UNROLLED for (int i = 0; i < ROWS; i++) /* NOLINT(bugprone-macro-parentheses)                  \
-                                             */
-
-INLINE rows on_every_row(real value) {
-    rows all;
-    EACH_ROW (i)
-        all.row[i] = value;
-    return all;
-}
 
 #define UNARY_BY_ROW(function, formula)                                                            \
     INLINE rows function(rows all) {                                                               \
@@ -101,7 +87,7 @@ INLINE bool all_positive_from(rows x, int lowest) {
     return !any_at_least(worst, (2U * EXPONENT_BIAS + 1 - lowest) << EXPONENT_SHIFT);
 }
 
-#ifdef REFINE_ESTIMATES
+#ifdef HAS_ESTIMATES
 #include "maths/division.h"
 #else
 BINARY_BY_ROW(rows_DIVIDE, a / b)

@@ -22,8 +22,8 @@ foreach(precision 64 32)
 endforeach()
 
 foreach(precision 64 32)
-  warpeval_test_program(test_estimates_${precision} SOURCES estimates.c
-    LIBRARIES PkgConfig::GLIB PkgConfig::MPFR)
+  warpeval_test_program(test_estimates_${precision} SOURCES estimates.c operands.c oracle.c
+    LIBRARIES engine_test_support seams_64 seams_32 warpeval PkgConfig::MPFR)
   target_include_directories(test_estimates_${precision} PRIVATE ${PROJECT_SOURCE_DIR}/engine)
   target_compile_definitions(test_estimates_${precision} PRIVATE PRECISION=${precision})
   warpeval_test(engine.estimates.f${precision} COMMAND test_estimates_${precision})

@@ -21,10 +21,10 @@ typedef struct {
     GArray *probes;
     int first_case; /* in the job's first row */
     int64_t checked, failures;
-    double worst[OPERATOR_COUNT];
+    double worst[ORACLE_COUNT];
 } trial;
 
-enum { ONES = 2 * OPERATOR_COUNT + 1, COPIES = 32 };
+enum { ONES = 2 * ORACLE_COUNT + 1, COPIES = 32 };
 
 static trial begin_trial(we_precision precision, int rows) {
     return (trial){.oracles = operator_oracles(precision),
@@ -124,7 +124,7 @@ static void every_operator_has_an_oracle(void **state) {
     for (int index = 0; we_operator_at(index); index++) {
         const we_operator *listed = we_operator_at(index);
         int found = 0;
-        for (int i = 0; i < OPERATOR_COUNT; i++)
+        for (int i = 0; i < ORACLE_COUNT; i++)
             found +=
                 strcmp(oracles[i].name, listed->name) == 0 && oracles[i].arity == listed->arity;
         if (found != 1)
@@ -134,17 +134,17 @@ static void every_operator_has_an_oracle(void **state) {
 
 /* The core operators run alone first, since a batch's operators may choose its kernel. */
 static void operands_are_variables(void **state) {
-    trial run = begin_trial(PRECISION(state), CASE_COUNT);
+    trial run = begin_trial(PRECISION_IN(state), CASE_COUNT);
     load_cases(&run, 0);
-    for (int index = 0; index < OPERATOR_COUNT; index++) {
+    for (int index = 0; index < ORACLE_COUNT; index++) {
         add_probe(&run, (probe){.operator_index = index}, 0);
-        if (index + 1 == CORE_OPERATORS || index + 1 == OPERATOR_COUNT) {
+        if (index + 1 == CORE_ORACLES || index + 1 == ORACLE_COUNT) {
             job_prepare(run.job);
             check_probes(&run);
         }
     }
     print_message("worst ulps:");
-    for (int index = 0; index < OPERATOR_COUNT; index++)
+    for (int index = 0; index < ORACLE_COUNT; index++)
         if (run.oracles[index].ulps > 0)
             print_message(" %s %g", run.oracles[index].name, run.worst[index]);
     print_message("\n");
@@ -153,11 +153,11 @@ static void operands_are_variables(void **state) {
 
 /* One batch, tuned for tall data, moves through the cases COPIES rows at a time. */
 static void operands_are_parameters_or_shared(void **state) {
-    trial run = begin_trial(PRECISION(state), COPIES);
-    for (int index = 0; index < OPERATOR_COUNT; index++)
+    trial run = begin_trial(PRECISION_IN(state), COPIES);
+    for (int index = 0; index < ORACLE_COUNT; index++)
         for (int copy = 0; copy < COPIES; copy++) {
             add_mixed_probes(&run, index, PARAMETER, copy % 2 ? SUBTREE : VARIABLE, copy);
-            if (index < CORE_OPERATORS || copy < 4)
+            if (index < CORE_ORACLES || copy < 4)
                 add_probe(&run, (probe){index, {SUBTREE, SUBTREE}, copy}, copy);
         }
     job_prepare_for_many_rows(run.job);
@@ -179,17 +179,17 @@ static void operands_are_parameters_or_shared(void **state) {
 /* Each special value as a literal, against all of them as variables; then a few hard cases. */
 static void operands_are_literals(void **state) {
     enum { PAIRS = SPECIAL_COUNT * SPECIAL_COUNT, STRIDE = CASE_COUNT / 16 };
-    trial run = begin_trial(PRECISION(state), PAIRS);
-    for (int index = 0; index < OPERATOR_COUNT; index++) {
+    trial run = begin_trial(PRECISION_IN(state), PAIRS);
+    for (int index = 0; index < ORACLE_COUNT; index++) {
         for (int special = 0; special < SPECIAL_COUNT; special++)
             add_mixed_probes(&run, index, LITERAL, VARIABLE, special * (SPECIAL_COUNT + 1));
-        for (int hard = PAIRS; hard < CASE_COUNT && index < CORE_OPERATORS; hard += STRIDE)
+        for (int hard = PAIRS; hard < CASE_COUNT && index < CORE_ORACLES; hard += STRIDE)
             add_mixed_probes(&run, index, LITERAL, VARIABLE, hard + index);
     }
     load_cases(&run, 0);
     job_prepare_for_many_rows(run.job);
     check_probes(&run);
-    job_resize(run.job, CORE_OPERATORS);
+    job_resize(run.job, CORE_ORACLES);
     for (int hard = PAIRS; hard < CASE_COUNT; hard += STRIDE) {
         load_cases(&run, hard);
         job_upload(run.job);
@@ -201,7 +201,7 @@ static void operands_are_literals(void **state) {
 /* Outside -2 to 5 an integer exponent is a true power: repeated multiplication would miss. */
 static void other_literal_exponents_are_powers(void **state) {
     static const double exponents[] = {-8, -3, 6, 7, 8, 16, 31, 0.5, -0.5, 1.5, 0.25};
-    we_precision precision = PRECISION(state);
+    we_precision precision = PRECISION_IN(state);
     g_autoptr(test_job) job = job_new(1024, 1, precision);
     for (int i = 0; i < COUNT(exponents); i++) {
         g_autofree char *text = g_strdup_printf("x1^%g", exponents[i]);

@@ -36,7 +36,7 @@ static operator_pair pair_at(int index) {
 }
 
 static void every_pair_of_operators_rounds_twice(void **state) {
-    we_precision precision = PRECISION(state);
+    we_precision precision = PRECISION_IN(state);
     g_autoptr(test_job) job = job_new(257, 2, precision);
     job_add_special_values(job, 10);
     g_autofree double *expected = g_new(double, PAIR_COUNT * job->rows);
@@ -68,7 +68,7 @@ static void nothing_is_fused(void **state) {
         "x1^2 - x3*x1",        "1.1x1 + -1.1x3",      "abs2(x1) - abs2(x3)", "x1^3 - x3*x3*x3",
         "p1*p1 - p2*p2",       "x1/3 - x3/3",         "exp(x1) - exp(x3)",   "log(x1) - log(x3)",
         "x1^x2 - x3^x2",       "sin(x1) - sin(x3)",   "log2(x1) - log2(x3)", "tan(x1) - tan(x3)"};
-    g_autoptr(test_job) job = job_new(1000, 3, PRECISION(state));
+    g_autoptr(test_job) job = job_new(1000, 3, PRECISION_IN(state));
     for (int64_t row = 0; row < job->rows; row++)
         job->x[row] = job->x[2 * job->rows + row] = fabs(job->x[row]);
     for (int i = 0; i < COUNT(zeros); i++)
@@ -80,7 +80,7 @@ static void nothing_is_fused(void **state) {
 }
 
 static void random_arithmetic_matches_the_reference_bit_for_bit(void **state) {
-    g_autoptr(test_job) job = job_new(362, 5, PRECISION(state));
+    g_autoptr(test_job) job = job_new(362, 5, PRECISION_IN(state));
     job_add_special_values(job, 50);
     add_random_trees(job, 150, 40, POLYNOMIAL);
     add_random_trees(job, 250, 40, ARITHMETIC);
@@ -98,7 +98,7 @@ static void small_literal_exponents_are_products(void **state) {
                                             {"x1^1", "x2"},
                                             {"x1^2", "x2*x2"},
                                             {"x1^3", "x2*x2*x2"}};
-    g_autoptr(test_job) job = job_new(500, 2, PRECISION(state));
+    g_autoptr(test_job) job = job_new(500, 2, PRECISION_IN(state));
     job_add_special_values(job, 5);
     memcpy(job->x + job->rows, job->x, job->rows * sizeof(double));
     for (int i = 0; i < 2 * COUNT(equals); i++)
@@ -122,7 +122,7 @@ static void each_row_follows_ieee_754_on_its_own(void **state) {
                  {"log(x1)", NAN, -INFINITY},
                  {"0*x1", -0.0, 0},
                  {"x1/x1", 1, NAN}};
-    g_autoptr(test_job) job = job_new(300, 1, PRECISION(state));
+    g_autoptr(test_job) job = job_new(300, 1, PRECISION_IN(state));
     g_autofree double *expected = g_new(double, COUNT(cases) * job->rows);
     for (int i = 0; i < COUNT(cases); i++) {
         job_add(job, cases[i].text, 1, (double[]){3});

@@ -57,9 +57,9 @@ static const struct {
               {NEARLY_TIED_ROOT, 0, 0}, {NEARLY_TIED_ROOT, 1, 0}};
 
 static void hard_cases_at_every_exponent(void **state) {
-    const number_format *format = &number_formats[PRECISION(state)];
+    const number_format *format = &number_formats[PRECISION_IN(state)];
     int exponents = format->overflow_exponent - format->least_exponent + 2;
-    g_autoptr(test_job) job = job_new(exponents * ROWS_PER_EXPONENT, 2, PRECISION(state));
+    g_autoptr(test_job) job = job_new(exponents * ROWS_PER_EXPONENT, 2, PRECISION_IN(state));
     add_expressions(job);
     for (int i = 0; i < COUNT(sweeps); i++) {
         g_autofree double *operands = hard_operands(job, sweeps[i].kind);

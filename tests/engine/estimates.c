@@ -1,16 +1,13 @@
-/* The GPU's division, reciprocal and square root, compiled here from the same source and held to
- * MPFR. Only the hardware's estimates are stood in for: like the card's, they flush subnormals to
- * zero, and in Float64 look at and give a high word alone. Compiled for each precision. */
+/* What the GPU builds on its hardware's estimates, compiled here from the same source and held to
+ * MPFR. Only the estimates are stood in for: like the card's, they flush subnormals to zero, and in
+ * Float64 look at and give a high word alone. Compiled for each precision. */
 #define ROWS 1
 #include "maths/scalar_lanes.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-
-#include <cmocka.h>
-#include <glib.h>
 #include <mpfr.h>
+#include <string.h>
+
+#include "oracle.h"
 
 static real coarse(real a) {
     return fpclassify(a) == FP_SUBNORMAL ? LIBM(copysign)(0, a) : from_words(high_word(a), 0);
@@ -21,6 +18,13 @@ static real estimate_reciprocal(real a) {
 static real estimate_reciprocal_root(real a) {
     return coarse((real)(1 / sqrt((double)coarse(a))));
 }
+/* PTX promises 2^r to within 2 ulp of the correctly rounded result, and exactly at 0. */
+enum { EXP2_ULPS = 2 };
+static int exp2_error;
+__attribute__((unused)) static real estimate_exp2(real r) {
+    return add_to_high_word((real)exp2((double)r), r == 0 ? 0 : exp2_error);
+}
+
 static float word_as_float(integer a) {
     return (union {
                integer bits;
@@ -29,7 +33,7 @@ static float word_as_float(integer a) {
         .value;
 }
 
-#define REFINE_ESTIMATES
+#define HAS_ESTIMATES
 #include "maths/rows.h"
 
 enum {
@@ -75,6 +79,41 @@ static void the_whole_range_rounds_correctly(void **state) {
     }
 }
 
+/* Quotients that are odd multiples of half the least subnormal, but for the rounding of `a`. */
+static void subnormal_quotients_round_once(void **state) {
+    (void)state;
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    for (int i = 0; i < CASES; i++) {
+        real b = (real)g_rand_double_range(random, 1, 2);
+        real tie = (real)(2 * floor(ldexp(g_rand_double(random), i % DIGITS)) + 1);
+        check(LIBM(ldexp)(tie * b, LEAST_EXPONENT + 2 * DIGITS),
+              LIBM(ldexp)(i % 2 ? b : -b, 2 * DIGITS + 1));
+    }
+}
+
+static void assert_within_bound(const operator_oracle *oracle, const operator_case *hard) {
+    rows a = {{(real)hard->operands[0]}}, b = {{(real)hard->operands[1]}};
+    real result = (oracle->arity == 1 ? rows_EXP(a) : rows_POWER(a, b)).row[0];
+    if (case_error(hard, result, BY_PRECISION(WE_FLOAT64, WE_FLOAT32)) > oracle->ulps)
+        fail_msg("%s at %a, %a gave %a, not %a", oracle->name, a.row[0], b.row[0], result,
+                 hard->expected);
+}
+
+static void powers_keep_their_bound_with_the_worst_estimate(void **state) {
+    (void)state;
+    const operator_oracle *oracles = operator_oracles(BY_PRECISION(WE_FLOAT64, WE_FLOAT32));
+    int found = 0;
+    for (const operator_oracle *each = oracles; each < oracles + CORE_ORACLES; each++) {
+        if (strcmp(each->name, "exp") != 0 && strcmp(each->name, "^") != 0)
+            continue;
+        found++;
+        for (exp2_error = -EXP2_ULPS; exp2_error <= EXP2_ULPS; exp2_error += EXP2_ULPS)
+            for (int i = 0; i < CASE_COUNT; i++)
+                assert_within_bound(each, &each->cases[i]);
+    }
+    assert_int_equal(found, 2);
+}
+
 static void special_values_are_exact(void **state) {
     (void)state;
     const real specials[] = {0,
@@ -92,7 +131,10 @@ static void special_values_are_exact(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(the_whole_range_rounds_correctly),
-                                       cmocka_unit_test(special_values_are_exact)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_whole_range_rounds_correctly),
+        cmocka_unit_test(subnormal_quotients_round_once),
+        cmocka_unit_test(powers_keep_their_bound_with_the_worst_estimate),
+        cmocka_unit_test(special_values_are_exact)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -78,7 +78,7 @@ static void invalid_expressions_fail_or_are_skipped(void **state) {
         {"x1 + p1", WE_OK},   {"x1 +", WE_ERROR_SYNTAX},      {"x3", WE_ERROR_MISSING_INPUT},
         {"p2 / x2", WE_OK},   {"p3", WE_ERROR_MISSING_INPUT}, {"exp(p1 * x1)", WE_OK},
         {"", WE_ERROR_SYNTAX}};
-    g_autoptr(test_job) job = job_new(70, 2, PRECISION(state));
+    g_autoptr(test_job) job = job_new(70, 2, PRECISION_IN(state));
     for (int i = 0; i < 20 * COUNT(cases); i++)
         job_add(job, cases[i % COUNT(cases)].text, 2, NULL);
     job_upload(job);

@@ -94,10 +94,10 @@ static void check_transpiler_settings(test_job *job, const double *baseline, ope
 
 static void no_option_changes_a_bit(void **state) {
     enum { ROWS = 601 };
-    g_autoptr(test_job) whole = job_up_to(EVERY_OPERATOR, ROWS, PRECISION(state));
+    g_autoptr(test_job) whole = job_up_to(EVERY_OPERATOR, ROWS, PRECISION_IN(state));
     g_autofree double *baseline = baseline_of(whole);
     for (operator_family last = POLYNOMIAL; last < FAMILY_COUNT; last++) {
-        g_autoptr(test_job) job = job_up_to(last, ROWS, PRECISION(state));
+        g_autoptr(test_job) job = job_up_to(last, ROWS, PRECISION_IN(state));
         if (COMPILES)
             check_transpiler_settings(job, baseline, last);
         else if (ON_GPU)
@@ -109,7 +109,7 @@ static void no_option_changes_a_bit(void **state) {
 }
 
 static void tuning_for_many_rows_changes_no_bit(void **state) {
-    g_autoptr(test_job) job = job_up_to(EVERY_OPERATOR, 362, PRECISION(state));
+    g_autoptr(test_job) job = job_up_to(EVERY_OPERATOR, 362, PRECISION_IN(state));
     add_random_trees(job, 400, 16, CORE);
     job->options.optimise = WE_OPTIMISE_NONE;
     g_autofree double *baseline = baseline_of(job);
@@ -121,7 +121,7 @@ static void tuning_for_many_rows_changes_no_bit(void **state) {
 
 /* A row's result may not depend on whether its neighbours sent their vector down a slow path. */
 static void other_rows_change_no_bit(void **state) {
-    g_autoptr(test_job) job = job_new(2048, VARIABLES, PRECISION(state));
+    g_autoptr(test_job) job = job_new(2048, VARIABLES, PRECISION_IN(state));
     add_random_trees(job, 60, 6, CORE);
     add_random_trees(job, 100, 6, EVERY_OPERATOR);
     for (int64_t i = 0; i < VARIABLES * job->rows; i++)
@@ -150,7 +150,7 @@ static void options_out_of_range_are_refused(void **state) {
                                              {.block_size = 544},
                                              {.block_size = -32},
                                              {.launch = 2}};
-    g_autoptr(test_job) job = job_up_to(POLYNOMIAL, 1, PRECISION(state));
+    g_autoptr(test_job) job = job_up_to(POLYNOMIAL, 1, PRECISION_IN(state));
     job_upload(job);
     we_error error;
     we_expressions expressions = job_expressions(job);

@@ -33,7 +33,7 @@ typedef struct {
     operand_source *hard_operands;
 } definition;
 
-static const definition definitions[OPERATOR_COUNT] = {
+static const definition definitions[ORACLE_COUNT] = {
     {"+", NULL, mpfr_add, {0, 0}, cancelling_operands},
     {"-", NULL, mpfr_sub, {0, 0}, cancelling_operands},
     {"*", NULL, mpfr_mul, {0, 0}, product_operands},
@@ -126,10 +126,10 @@ static void fill(const definition *entry, we_precision precision, operator_oracl
 }
 
 const operator_oracle *operator_oracles(we_precision precision) {
-    static operator_oracle oracles[2][OPERATOR_COUNT];
+    static operator_oracle oracles[2][ORACLE_COUNT];
     if (!oracles[precision][0].name) {
 #pragma omp parallel for schedule(dynamic)
-        for (int i = 0; i < OPERATOR_COUNT; i++)
+        for (int i = 0; i < ORACLE_COUNT; i++)
             fill(&definitions[i], precision, &oracles[precision][i]);
     }
     return oracles[precision];

@@ -21,8 +21,8 @@ typedef struct {
     operator_case cases[CASE_COUNT];
 } operator_oracle;
 
-/* The first CORE_OPERATORS are the design's core. The oracles are computed once, and kept. */
-enum { CORE_OPERATORS = 10, OPERATOR_COUNT = 30 };
+/* The first CORE_ORACLES are the design's core. The oracles are computed once, and kept. */
+enum { CORE_ORACLES = 10, ORACLE_COUNT = 30 };
 const operator_oracle *operator_oracles(we_precision precision);
 
 /* The operator applied to these texts, for g_free. */

@@ -5,7 +5,7 @@
 
 /* An odd number of rows puts every other column off its alignment, whatever the offset. */
 static void every_output_at_every_alignment(void **state) {
-    g_autoptr(test_job) job = job_new(1024, 3, PRECISION(state));
+    g_autoptr(test_job) job = job_new(1024, 3, PRECISION_IN(state));
     add_random_trees(job, 30, 20, CORE);
     job_prepare(job);
     for (int rows = 1024; rows < 1028; rows++) {
@@ -25,7 +25,7 @@ static void every_output_at_every_alignment(void **state) {
 }
 
 static void losses_repeat(void **state) {
-    g_autoptr(test_job) job = job_new(100003, 3, PRECISION(state));
+    g_autoptr(test_job) job = job_new(100003, 3, PRECISION_IN(state));
     add_random_trees(job, 20, 20, ARITHMETIC);
     job_prepare(job);
     job_check_losses(job);
@@ -61,7 +61,7 @@ static void losses_are_squared_and_summed_in_float64(void **state) {
 
 /* Rows past the end of the data would give NaN here, if they reached the sum. */
 static void losses_count_only_real_rows(void **state) {
-    g_autoptr(test_job) job = job_new(33, 1, PRECISION(state));
+    g_autoptr(test_job) job = job_new(33, 1, PRECISION_IN(state));
     job_add(job, "x1/x1", 0, NULL);
     job_add(job, "1/(x1 - 1)", 0, NULL);
     job_add(job, "log(x1 - 2)", 0, NULL);
@@ -77,7 +77,7 @@ static void results_come_in_pieces(void **state) {
         we_error error;
         we_engine_options options = subject.options;
         options.piece_bytes = piece_bytes[i];
-        test_job *job = job_new(2501, 3, PRECISION(state));
+        test_job *job = job_new(2501, 3, PRECISION_IN(state));
         OK(we_engine_create(&options, &job->engine, &error));
         add_random_trees(job, 21, 12, CORE);
         add_sharing_expressions(job, "sqrt(x3)");
@@ -86,6 +86,37 @@ static void results_come_in_pieces(void **state) {
         we_engine *engine = job->engine;
         job_free(job);
         we_engine_destroy(engine);
+    }
+}
+
+/* The heights leave a card of 100 or so multiprocessors with fewer spans than blocks, about as
+ * many, and several each. A cell tells where it belongs, and the quotient is a common subtree. */
+static void every_cell_of_a_tall_job_is_in_its_place(void **state) {
+    static const int heights[] = {1000003, 270001, 150001, 20001};
+    enum { EXPRESSIONS = 19 };
+    g_autoptr(test_job) job = job_new(1, 2, PRECISION_IN(state));
+    for (int i = 0; i < EXPRESSIONS; i++) {
+        g_autofree char *text = g_strdup_printf("x1 / x2 + %d", i);
+        job_add(job, text, 0, NULL);
+    }
+    job_prepare_for_many_rows(job);
+    for (int h = 0; h < COUNT(heights); h++) {
+        job_resize(job, heights[h]);
+        for (int row = 0; row < job->rows; row++) {
+            job->x[job->rows + row] = 1 + row % 2;
+            job->x[row] = row * job->x[job->rows + row];
+            job->target[row] = row;
+        }
+        job_upload(job);
+        g_autofree double *result = job_evaluate(job, WE_OUTPUT_HOST);
+        g_autofree double *losses = job_evaluate(job, WE_OUTPUT_LOSS);
+        int64_t wrong = 0;
+        for (int i = 0; i < EXPRESSIONS; i++) {
+            wrong += losses[i] != i * i;
+            for (int row = 0; row < job->rows; row++)
+                wrong += result[i * job->rows + row] != row + i;
+        }
+        assert_int_equal(wrong, 0);
     }
 }
 
@@ -112,7 +143,7 @@ static test_job *job_on_floats(int64_t rows, we_precision precision) {
 }
 
 static void x_comes_in_either_layout_and_type(void **state) {
-    g_autoptr(test_job) job = job_on_floats(20011, PRECISION(state));
+    g_autoptr(test_job) job = job_on_floats(20011, PRECISION_IN(state));
     job_prepare(job);
     g_autofree double *expected = job_evaluate(job, WE_OUTPUT_HOST);
     for (int form = 0; form < 4; form++) {
@@ -132,7 +163,7 @@ static void one_shot_calls(void **state) {
     typedef we_status one_shot(we_engine *, const we_expressions *, const we_matrix *,
                                const double *, void *, we_error *);
     one_shot *const calls[] = {we_evaluate_cpu, we_interpret_gpu, we_evaluate_gpu};
-    g_autoptr(test_job) job = job_on_floats(362, PRECISION(state));
+    g_autoptr(test_job) job = job_on_floats(362, PRECISION_IN(state));
     we_error error;
     we_expressions expressions = job_expressions(job);
     we_matrix x = converted(job, WE_ROW_MAJOR, job->precision);
@@ -159,5 +190,6 @@ TEST_GROUP(outputs, IN_BOTH_PRECISIONS(every_output_at_every_alignment),
            cmocka_unit_test(losses_are_squared_and_summed_in_float64),
            IN_BOTH_PRECISIONS(losses_count_only_real_rows),
            IN_BOTH_PRECISIONS(results_come_in_pieces),
+           IN_BOTH_PRECISIONS(every_cell_of_a_tall_job_is_in_its_place),
            IN_BOTH_PRECISIONS(x_comes_in_either_layout_and_type),
            IN_BOTH_PRECISIONS(one_shot_calls))

@@ -52,7 +52,7 @@ static void assert_job_compiles(const test_job *job, int64_t index, const char *
 }
 
 static void every_operator_compiles_for_every_architecture(void **state) {
-    g_autoptr(test_job) job = job_new(0, 2, PRECISION(state));
+    g_autoptr(test_job) job = job_new(0, 2, PRECISION_IN(state));
     g_autofree char *text = every_operator_text();
     job_add(job, text, 1, NULL);
     assert_non_null(architectures[0]);
@@ -62,7 +62,7 @@ static void every_operator_compiles_for_every_architecture(void **state) {
 
 static void every_shape_compiles(void **state) {
     static const char *const trivial[] = {"x1", "p1", "-0.0", "NaN", "exp(p1)", "x1^0"};
-    g_autoptr(test_job) job = job_new(0, 200, PRECISION(state));
+    g_autoptr(test_job) job = job_new(0, 200, PRECISION_IN(state));
     for (int i = 0; i < COUNT(trivial); i++)
         job_add(job, trivial[i], 1, NULL);
     add_tree_of_repeats(job, 5);

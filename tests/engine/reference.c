@@ -24,8 +24,8 @@ static double moved(const operator_case *test_case, int ulps, we_precision preci
 }
 
 static void each_operator_is_allowed_its_bound_and_little_more(void **state) {
-    we_precision precision = PRECISION(state);
-    for (int index = 0; index < OPERATOR_COUNT; index++) {
+    we_precision precision = PRECISION_IN(state);
+    for (int index = 0; index < ORACLE_COUNT; index++) {
         const operator_oracle *oracle = &operator_oracles(precision)[index];
         g_autofree char *text = call_text(oracle, "x1", "x2");
         /* Room for the error of the C library, on which the reference stands. */
@@ -51,24 +51,24 @@ static void each_operator_is_allowed_its_bound_and_little_more(void **state) {
 }
 
 static void the_sign_of_a_zero_counts(void **state) {
-    we_reference_cell cell = cell_of("x1 * x2", 0, -1, PRECISION(state));
+    we_reference_cell cell = cell_of("x1 * x2", 0, -1, PRECISION_IN(state));
     assert_true(we_reference_allows(&cell, -0.0));
     assert_false(we_reference_allows(&cell, 0.0));
 }
 
 /* Rounding inside may legitimately decide whether these are NaN, or which integer they are. */
 static void ill_conditioned_results_are_allowed(void **state) {
-    we_reference_cell root = cell_of("sqrt(exp(log(x1)) - x2)", 3, 3, PRECISION(state));
+    we_reference_cell root = cell_of("sqrt(exp(log(x1)) - x2)", 3, 3, PRECISION_IN(state));
     assert_true(we_reference_allows(&root, NAN) && we_reference_allows(&root, 0));
     assert_false(we_reference_allows(&root, 0.1));
-    we_reference_cell whole = cell_of("floor(exp(log(x1)))", 3, 3, PRECISION(state));
+    we_reference_cell whole = cell_of("floor(exp(log(x1)))", 3, 3, PRECISION_IN(state));
     assert_true(we_reference_allows(&whole, 2) && we_reference_allows(&whole, 3));
     assert_false(we_reference_allows(&whole, 4));
 }
 
 /* Allowances that grew too wide would pass anything. */
 static void a_planted_error_is_caught(void **state) {
-    we_precision precision = PRECISION(state);
+    we_precision precision = PRECISION_IN(state);
     double fault = precision == WE_FLOAT64 ? 1 + 1e-10 : 1.01;
     g_autoptr(test_job) job = job_new(50, 3, precision);
     add_random_trees(job, 500, 30, EVERY_OPERATOR);

@@ -3,7 +3,7 @@
 
 static void awkward_row_counts(void **state) {
     static const int rows[] = {362, 0, 1, 31, 32, 33, 255, 257, 1023, 1025, 4099};
-    g_autoptr(test_job) job = job_new(rows[0], 3, PRECISION(state));
+    g_autoptr(test_job) job = job_new(rows[0], 3, PRECISION_IN(state));
     add_random_trees(job, 40, 30, EVERY_OPERATOR);
     add_random_trees(job, 41, 30, CORE);
     for (int i = 0; i < COUNT(rows); i++) {
@@ -22,7 +22,7 @@ static void awkward_row_counts(void **state) {
 
 static void random_batches(void **state) {
     for (int seed = 0; seed < (COMPILES ? 1 : 2 * FAMILY_COUNT); seed++) {
-        g_autoptr(test_job) job = job_new(100 + 37 * seed, 1 + seed, PRECISION(state));
+        g_autoptr(test_job) job = job_new(100 + 37 * seed, 1 + seed, PRECISION_IN(state));
         job_add_special_values(job, 60);
         add_random_trees(job, 300, 60, EVERY_OPERATOR - seed % FAMILY_COUNT);
         job_check(job, WE_OUTPUT_HOST);
@@ -31,7 +31,7 @@ static void random_batches(void **state) {
 
 /* Few variables, so that the expressions have much in common. */
 static void a_large_batch_tuned_for_many_rows(void **state) {
-    g_autoptr(test_job) job = job_new(301, 2, PRECISION(state));
+    g_autoptr(test_job) job = job_new(301, 2, PRECISION_IN(state));
     job_add_special_values(job, 60);
     add_random_trees(job, 700, 20, CORE);
     job_prepare_for_many_rows(job);
@@ -42,7 +42,7 @@ static void a_large_batch_tuned_for_many_rows(void **state) {
 }
 
 static void many_rows(void **state) {
-    g_autoptr(test_job) job = job_new(MANY_ROWS + 1, 2, PRECISION(state));
+    g_autoptr(test_job) job = job_new(MANY_ROWS + 1, 2, PRECISION_IN(state));
     add_sharing_expressions(job, "x2 / x1");
     job_add(job, "x2", 0, NULL);
     job_add(job, "exp(p1)", 1, NULL);
@@ -51,7 +51,7 @@ static void many_rows(void **state) {
 }
 
 static void no_expressions_and_no_variables(void **state) {
-    g_autoptr(test_job) job = job_new(5, 0, PRECISION(state));
+    g_autoptr(test_job) job = job_new(5, 0, PRECISION_IN(state));
     job_check(job, WE_OUTPUT_HOST);
     job_check_losses(job);
     job_add(job, "2 + 3", 0, NULL);
@@ -75,7 +75,7 @@ static void seventy_thousand_expressions(void **state) {
 }
 
 static void two_hundred_variables(void **state) {
-    g_autoptr(test_job) job = job_new(333, 200, PRECISION(state));
+    g_autoptr(test_job) job = job_new(333, 200, PRECISION_IN(state));
     add_random_trees(job, 100, 30, CORE);
     add_long_sum(job, 4 * 200);
     job_add(job, "x200", 0, NULL);
@@ -101,7 +101,7 @@ static void ten_thousand_nodes(void **state) {
 
 /* Each batch needs more spill slots than the last; the final one more than any fast memory has. */
 static void more_live_values_than_spill_slots(void **state) {
-    g_autoptr(test_job) job = job_new(362, 4, PRECISION(state));
+    g_autoptr(test_job) job = job_new(362, 4, PRECISION_IN(state));
     int deepest = COMPILES ? 10 : 11;
     for (int depth = COMPILES ? deepest : 2; depth <= deepest; depth++) {
         add_balanced_tree(job, depth + 1);

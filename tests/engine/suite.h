@@ -32,12 +32,12 @@ extern test_subject subject;
         return cmocka_run_group_tests_name(#name, tests, NULL, NULL);                              \
     }
 
-/* The test twice; it reads its precision with PRECISION(state). */
+/* The test twice; it reads its precision with PRECISION_IN(state). */
 #define IN_PRECISION(test, name, precision)                                                        \
     { #test " in " name, test, NULL, NULL, &(we_precision){precision }, }
 #define IN_BOTH_PRECISIONS(test)                                                                   \
     IN_PRECISION(test, "f64", WE_FLOAT64), IN_PRECISION(test, "f32", WE_FLOAT32)
-#define PRECISION(state) (*(we_precision *)*(state))
+#define PRECISION_IN(state) (*(we_precision *)*(state))
 
 /* Checks a library call that is given `&error`, a we_error in scope. */
 #define EXPECT(status, call) expect_status(status, call, &error, __FILE__, __LINE__)

@@ -10,7 +10,7 @@ static void check_every_output(test_job *job) {
 }
 
 static void tuned_for_tall_data(void **state) {
-    g_autoptr(test_job) job = job_new(1061, 3, PRECISION(state));
+    g_autoptr(test_job) job = job_new(1061, 3, PRECISION_IN(state));
     job_add_special_values(job, 100);
     job->result_offset = 1;
     add_random_trees(job, 16, 12, CORE);
@@ -21,7 +21,7 @@ static void tuned_for_tall_data(void **state) {
 }
 
 static void with_every_operator_and_many_spills(void **state) {
-    g_autoptr(test_job) job = job_new(33, 3, PRECISION(state));
+    g_autoptr(test_job) job = job_new(33, 3, PRECISION_IN(state));
     add_random_trees(job, 20, 16, EVERY_OPERATOR);
     add_tree_of_repeats(job, COMPILES ? 4 : 8);
     job_add(job, "x1 +", 0, NULL);
