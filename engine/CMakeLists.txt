@@ -38,8 +38,9 @@ if(CUDAToolkit_FOUND)
   include(cuda/Kernels.cmake)
   target_sources(warpeval_objects PRIVATE
     cuda/card.c cuda/driver.c cuda/timeline.c cuda/transfer.c
-    gpu/backend.c gpu/ceilings.c gpu/device.c gpu/evaluate.c gpu/launches.c gpu/tuning.c
-    transpiler/frame.c transpiler/jit.c transpiler/linker.c transpiler/ptx.c)
+    gpu/backend.c gpu/ceilings.c gpu/device.c gpu/evaluate.c gpu/footprint.c gpu/launches.c
+    gpu/spans.c gpu/tuning.c
+    transpiler/jit.c transpiler/linker.c transpiler/ptx.c)
   target_include_directories(warpeval_objects SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
   target_compile_definitions(warpeval_objects PRIVATE TOOLKIT_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}"
     NVJITLINK_NAME="libnvJitLink.so.${CUDAToolkit_VERSION_MAJOR}")

@@ -11,7 +11,7 @@ static int common_columns_allowed(const we_batch *batch, const we_data *data, in
     if (batch->options.optimise != WE_OPTIMISE_BATCH ||
         (double)data->rows * (double)expressions < MIN_RESULTS_FOR_COMMON)
         return 0;
-    int64_t fitting = MAX_COMMON_BYTES / (data->stride * (int64_t)size_of(data->precision));
+    int64_t fitting = MAX_COMMON_BYTES / column_bytes(data);
     return (int)clamp(fitting - data->variables, 0,
                       MAX_COMMON_COLUMNS); /* X is copied beside them */
 }

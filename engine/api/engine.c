@@ -59,9 +59,11 @@ we_status we_measure_ceilings(we_engine *engine, we_ceilings *ceilings, we_error
 static bool place(const we_data *data, const we_matrix *x, we_precision precision, void **memory,
                   we_error *error) {
     we_engine *engine = data->engine;
-    int64_t bytes = x->variables * data->stride * (int64_t)size_of(precision);
+    packing values = {x, data->panels, data->stride, precision,
+                      precision == data->precision ? NULL : engine->backend->row_of_target};
+    int64_t bytes = packed_count(&values) * (int64_t)size_of(precision);
     return engine->backend->allocate(engine, bytes, memory, error) &&
-           engine->backend->upload(engine, x, data->stride, precision, *memory, error);
+           engine->backend->upload(engine, &values, *memory, error);
 }
 
 static bool fill_data(we_data *data, const we_matrix *x, const double *target, we_error *error) {
@@ -85,11 +87,15 @@ we_status we_data_create(we_engine *engine, const we_matrix *x, const double *ta
                          : null_argument(&failure)))
         return conclude(false, &failure, error);
     we_data *made = malloc(sizeof *made);
-    /* An odd number of cache lines keeps the columns off the same cache sets. */
-    int64_t stride = round_up(x->rows + engine->backend->padding, 64) + 32;
+    int64_t stride = engine->backend->choose_stride(x->rows, precision);
     if (made)
-        *made =
-            (we_data){engine, precision, x->rows, x->variables, stride, .columns = x->variables};
+        *made = (we_data){engine,
+                          precision,
+                          x->rows,
+                          x->variables,
+                          larger(divide_up(x->rows, stride), 1),
+                          stride,
+                          .columns = x->variables};
     bool ok = (made || OUT_OF_MEMORY(&failure)) && fill_data(made, x, target, &failure);
     if (ok)
         *data = made;
@@ -102,12 +108,10 @@ bool reserve_columns(we_data *data, int64_t columns, we_error *error) {
     if (columns <= data->columns)
         return true;
     we_engine *engine = data->engine;
-    int64_t column_bytes = data->stride * (int64_t)size_of(data->precision);
     double start = enter_phase(&engine->watcher, WE_PHASE_UPLOAD);
     void *values = NULL;
-    bool ok =
-        engine->backend->allocate(engine, columns * column_bytes, &values, error) &&
-        engine->backend->copy(engine, values, data->values, data->variables * column_bytes, error);
+    bool ok = engine->backend->allocate(engine, columns * column_bytes(data), &values, error) &&
+              engine->backend->copy(data, values, columns, error);
     engine->backend->release(engine, ok ? data->values : values);
     if (ok) {
         data->values = values;

@@ -79,7 +79,7 @@ we_evaluator we_choose_evaluator(const we_job *job, const we_engine_options *opt
 int64_t we_device_bytes(const we_job *job) {
     if (!job)
         return 0;
-    double size = (double)size_of(job->precision), column = ((double)job->rows + 1024) * size;
+    double size = (double)size_of(job->precision), column = ((double)job->rows + 1536) * size;
     double data = column * (double)job->variables + column / size * sizeof(double);
     double common = fmin(column * (double)(job->variables + MAX_COMMON_COLUMNS), MAX_COMMON_BYTES);
     double code = 4.0 * sizeof(word) * (double)job->nodes + 64.0 * (double)job->expressions;

@@ -23,11 +23,15 @@ struct we_data {
     we_engine *engine;
     we_precision precision;
     int64_t rows, variables;
-    int64_t stride;  /* rows in a column, padding included */
-    int64_t columns; /* the variables, and room for a batch's common subtrees */
-    void *values;    /* [columns][stride], where the engine computes */
-    double *target;  /* [stride] in the same place, or NULL */
+    int64_t panels, stride; /* the rows come in panels of `stride`; the last is padded */
+    int64_t columns;        /* the variables, and room for a batch's common subtrees */
+    void *values;           /* [panels][columns][stride], where the engine computes */
+    double *target;         /* [panels][stride] in the same place, or NULL */
 };
+
+static inline int64_t column_bytes(const we_data *data) {
+    return data->panels * data->stride * (int64_t)size_of(data->precision);
+}
 
 struct we_batch {
     we_engine *engine;
@@ -47,7 +51,10 @@ typedef struct {
 } request;
 
 struct backend {
-    int64_t padding; /* rows that an evaluator may read past the last */
+    /* The evaluator may read all of a panel, padding included. */
+    int64_t (*choose_stride)(int64_t rows, we_precision precision);
+
+    int64_t (*row_of_target)(int64_t place); /* for Float32 data; NULL if they are in order */
 
     bool (*start)(we_engine *engine, we_error *error);
     void (*stop)(we_engine *engine);
@@ -55,9 +62,9 @@ struct backend {
     /* Memory where the engine computes, aligned to 64 bytes. */
     bool (*allocate)(we_engine *engine, int64_t bytes, void **memory, we_error *error);
     void (*release)(we_engine *engine, void *memory);
-    bool (*copy)(we_engine *engine, void *to, const void *from, int64_t bytes, we_error *error);
-    bool (*upload)(we_engine *engine, const we_matrix *x, int64_t stride, we_precision precision,
-                   void *to, we_error *error);
+    /* Copies the data's variables to memory that has room for `columns` in each panel. */
+    bool (*copy)(const we_data *data, void *to, int64_t columns, we_error *error);
+    bool (*upload)(we_engine *engine, const packing *values, void *to, we_error *error);
 
     /* Before lowering: checks the options, and sets `near_slots`. */
     bool (*plan)(we_batch *batch, we_error *error);

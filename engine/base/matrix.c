@@ -21,22 +21,22 @@ bool check_matrix(const we_matrix *x, we_error *error) {
     return check_precision(x->type, error);
 }
 
-void pack_columns(const we_matrix *x, int64_t stride, int64_t first, int64_t count,
-                  we_precision precision, void *out, int threads) {
+void pack_columns(const packing *values, int64_t first, int64_t count, void *out, int threads) {
     enum { RUN = 8192 };
+    const we_matrix *x = values->x;
 #pragma omp parallel for num_threads(threads) if (count > 8 * RUN)
-    for (int64_t start = 0; start < count; start += RUN) {
-        int64_t variable = (first + start) / stride, row = (first + start) % stride;
-        for (int64_t i = start; i < smaller(start + RUN, count); i++) {
-            double value = x->rows ? matrix_at(x, smaller(row, x->rows - 1), variable) : 1;
-            if (precision == WE_FLOAT32)
-                ((float *)out)[i] = (float)value;
-            else
-                ((double *)out)[i] = value;
-            if (++row == stride) {
-                row = 0;
-                variable++;
+    for (int64_t start = 0; start < count; start += RUN)
+        for (int64_t i = start, end = smaller(start + RUN, count); i < end;) {
+            int64_t strip = (first + i) / values->stride, place = (first + i) % values->stride;
+            int64_t variable = strip % x->variables;
+            int64_t row = strip / x->variables * values->stride + place;
+            for (int64_t stop = smaller(end, i + values->stride - place); i < stop; i++, row++) {
+                int64_t from = values->row_at ? values->row_at(row) : row;
+                double value = x->rows ? matrix_at(x, smaller(from, x->rows - 1), variable) : 1;
+                if (values->precision == WE_FLOAT32)
+                    ((float *)out)[i] = (float)value;
+                else
+                    ((double *)out)[i] = value;
             }
         }
-    }
 }

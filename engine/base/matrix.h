@@ -19,9 +19,20 @@ static inline double matrix_at(const we_matrix *x, int64_t row, int64_t variable
 bool check_precision(we_precision precision, we_error *error);
 bool check_matrix(const we_matrix *x, we_error *error);
 
-/* Writes values [first, first + count) of X laid out as columns of `stride` rows. Rows past the
- * last repeat it, so that the padding takes no path that the data does not. */
-void pack_columns(const we_matrix *x, int64_t stride, int64_t first, int64_t count,
-                  we_precision precision, void *out, int threads);
+/* X as an engine holds it: [panels][variables][stride]. Rows past the last repeat it, so that the
+ * padding takes no path that the data does not. */
+typedef struct {
+    const we_matrix *x;
+    int64_t panels, stride;
+    we_precision precision;
+    int64_t (*row_at)(int64_t place); /* NULL if the rows are in order */
+} packing;
+
+static inline int64_t packed_count(const packing *values) {
+    return values->panels * values->x->variables * values->stride;
+}
+
+/* Writes the values [first, first + count). */
+void pack_columns(const packing *values, int64_t first, int64_t count, void *out, int threads);
 
 #endif

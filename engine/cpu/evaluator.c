@@ -47,16 +47,21 @@ static void release(we_engine *engine, void *memory) {
     free(memory);
 }
 
-static bool copy(we_engine *engine, void *to, const void *from, int64_t bytes, we_error *error) {
-    (void)engine, (void)error;
-    memcpy(to, from, (size_t)bytes);
+/* One panel holds all the rows. An odd number of cache lines keeps columns off the same sets. */
+static int64_t choose_stride(int64_t rows, we_precision precision) {
+    (void)precision;
+    return round_up(rows + MAX_BLOCK_ROWS, 64) + 32;
+}
+
+static bool copy(const we_data *data, void *to, int64_t columns, we_error *error) {
+    (void)columns, (void)error;
+    memcpy(to, data->values, (size_t)(data->variables * column_bytes(data)));
     return true;
 }
 
-static bool upload(we_engine *engine, const we_matrix *x, int64_t stride, we_precision precision,
-                   void *to, we_error *error) {
+static bool upload(we_engine *engine, const packing *values, void *to, we_error *error) {
     (void)error;
-    pack_columns(x, stride, 0, stride * x->variables, precision, to, engine->options.threads);
+    pack_columns(values, 0, packed_count(values), to, engine->options.threads);
     return true;
 }
 
@@ -150,17 +155,18 @@ static bool run_programs(const programs *all, const we_data *data, int64_t rows,
 static bool evaluate(we_batch *batch, const we_data *data, const request *job, we_error *error) {
     if (job->output == WE_OUTPUT_DEVICE)
         return FAIL(error, WE_ERROR_ARGUMENT, "the CPU evaluator cannot write to device memory");
-    int64_t size = (int64_t)size_of(data->precision), column_bytes = data->stride * size;
-    char *common_columns = (char *)data->values + data->variables * column_bytes;
+    int64_t size = (int64_t)size_of(data->precision);
+    char *common_columns = (char *)data->values + data->variables * column_bytes(data);
     double began = enter_phase(&batch->engine->watcher, WE_PHASE_KERNEL);
     bool ok = (batch->common.count == 0 ||
                run_programs(&batch->common, data, data->stride, job->parameters, common_columns,
-                            column_bytes, error)) &&
+                            column_bytes(data), error)) &&
               run_programs(&batch->expressions, data, data->rows, job->parameters, job->result,
                            job->output == WE_OUTPUT_LOSS ? 0 : data->rows * size, error);
     leave_phase(&batch->engine->watcher, WE_PHASE_KERNEL, began);
     return ok;
 }
 
-const backend cpu_backend = {MAX_BLOCK_ROWS, start, stop,    allocate, release,  copy,
-                             upload,         plan,  prepare, discard,  evaluate, measure_processor};
+const backend cpu_backend = {
+    choose_stride, NULL, start,   stop,    allocate, release,          copy,
+    upload,        plan, prepare, discard, evaluate, measure_processor};

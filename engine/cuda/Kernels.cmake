@@ -18,11 +18,20 @@ elseif(WARPEVAL_ARCHITECTURES STREQUAL "native")
 else()
   set(architectures ${WARPEVAL_ARCHITECTURES})
 endif()
-list(TRANSFORM architectures PREPEND sm_)
-list(APPEND architectures compute_${oldest})
-list(JOIN architectures "," codes)
 
-set(nvcc_flags -I${CMAKE_CURRENT_SOURCE_DIR} --fmad=false -arch=compute_${oldest})
+# Generated code calls the operators in another way from 8.0 on: see transpiler/convention.h.
+set(machine_code -fatbin -gencode=arch=compute_${oldest},code=compute_${oldest})
+set(relocatable_code -rdc=true ${machine_code} -gencode=arch=compute_80,code=compute_80)
+foreach(architecture ${architectures})
+  set(source ${oldest})
+  list(APPEND machine_code -gencode=arch=compute_${source},code=sm_${architecture})
+  if(architecture GREATER_EQUAL 80)
+    set(source 80)
+  endif()
+  list(APPEND relocatable_code -gencode=arch=compute_${source},code=sm_${architecture})
+endforeach()
+
+set(nvcc_flags -I${CMAKE_CURRENT_SOURCE_DIR} --fmad=false)
 if(CMAKE_COMPILE_WARNING_AS_ERROR)
   list(APPEND nvcc_flags -Werror=all-warnings)
 endif()
@@ -44,17 +53,36 @@ macro(add_image kind source precision rows)
   string(APPEND image_list " \\\n    X(${kind}, ${precision}, ${rows}, \"${image}\")")
 endmacro()
 
-set(machine_code -fatbin -code=${codes})
-set(rows_64 1 2 4 6 8)
-set(rows_32 1 4 8 12 16)
-foreach(precision 64 32)
-  foreach(rows ${rows_${precision}})
-    add_image(INTERPRETER interpreter/interpreter.cu ${precision} ${rows} ${machine_code})
-    add_image(FRAME transpiler/frame.cu ${precision} ${rows} -ptx)
-  endforeach()
-  add_image(DIVERGENT interpreter/interpreter.cu ${precision} 1 ${machine_code} -DWITHOUT_VOTES)
-  add_image(SUPPORT cuda/support.cu ${precision} 1 ${machine_code})
-endforeach()
+# The largest block fills a multiprocessor's 65,536 registers, and so limits a thread's: fewer rows
+# need fewer, and more warps then hide more latency. Two smaller blocks would do worse, as each
+# would bring its own code and rows into the caches. `kept`: see transpiler/convention.h.
+macro(add_variant precision rows interpreter_block transpiler_block kept)
+  math(EXPR registers "65536 / ${transpiler_block} / 8 * 8")
+  string(APPEND variant_list " \\\n    X(${precision}, ${rows}, ${interpreter_block}, "
+                             "${transpiler_block}, ${registers}, ${kept})")
+  add_image(INTERPRETER interpreter/interpreter.cu ${precision} ${rows} ${machine_code}
+            -DBLOCK_SIZE=${interpreter_block})
+  add_image(FRAME transpiler/frame.cu ${precision} ${rows} -rdc=true -ptx -arch=compute_${oldest}
+            -DBLOCK_SIZE=${transpiler_block})
+  add_image(OPERATORS transpiler/operators.cu ${precision} ${rows} ${relocatable_code}
+            -maxrregcount=${registers} -DKEPT_REGISTERS=${kept})
+  if(${rows} EQUAL 1)
+    add_image(DIVERGENT interpreter/interpreter.cu ${precision} 1 ${machine_code}
+              -DBLOCK_SIZE=${interpreter_block} -DWITHOUT_VOTES)
+    add_image(SUPPORT cuda/support.cu ${precision} 1 ${machine_code})
+  endif()
+endmacro()
+
+add_variant(64 1 1024 1024 24)
+add_variant(64 2 1024 1024 24)
+add_variant(64 4 896 640 40)
+add_variant(64 6 512 512 56)
+add_variant(64 8 512 512 48)
+add_variant(32 1 1024 1024 32)
+add_variant(32 4 1024 1024 32)
+add_variant(32 8 1024 768 32)
+add_variant(32 12 512 512 56)
+add_variant(32 16 512 512 48)
 
 configure_file(cuda/images.c.in images.c @ONLY)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/images.c PROPERTIES OBJECT_DEPENDS "${images}")

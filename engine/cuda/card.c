@@ -150,7 +150,7 @@ bool embedded_kernel(card *gpu, image_kind kind, we_precision precision, int row
                      const char *name, kernel *found, we_error *error) {
     CUmodule *module = &gpu->modules[kind][precision][rows_per_thread];
     return (*module || CUDA(&gpu->cuda, cuModuleLoadData, module,
-                            find_image(kind, precision, rows_per_thread))) &&
+                            find_image(kind, precision, rows_per_thread).bytes)) &&
            find_kernel(gpu, *module, name, found, error);
 }
 

@@ -18,17 +18,24 @@ extern "C" __global__ void hoist(hoist_arguments job) {
         compute_steps(job.words + program.start, program);
 }
 
-/* A warp for each expression, adding its chunks in a fixed order. */
+/* A warp or a block for each expression, adding its chunks in a fixed order. */
 extern "C" __global__ void total(total_arguments job) {
-    uint32_t expression = blockIdx.x * (blockDim.x / WARP_SIZE) + threadIdx.x / WARP_SIZE;
+    __shared__ double warp_sums[WARP_SIZE];
+    uint32_t expression = blockIdx.x * (blockDim.x / job.spacing) + threadIdx.x / job.spacing;
+    uint32_t place = threadIdx.x % job.spacing;
     if (expression >= job.expressions)
         return;
     double sum = 0;
 #pragma unroll 8
-    for (uint32_t chunk = lane_number(); chunk < job.chunks; chunk += WARP_SIZE)
+    for (uint32_t chunk = place; chunk < job.chunks; chunk += job.spacing)
         sum += job.partial_sums[(size_t)expression * job.chunks + chunk];
     sum = warp_total(sum);
-    if (lane_number() == 0)
+    if (job.spacing > WARP_SIZE) {
+        warp_sums[place / WARP_SIZE] = sum;
+        __syncthreads();
+        sum = warp_total(lane_number() < job.spacing / WARP_SIZE ? warp_sums[lane_number()] : 0);
+    }
+    if (place == 0)
         job.means[expression] = sum / job.rows;
 }
 

@@ -2,6 +2,7 @@
 #include "gpu/gpu.h"
 
 #include "cuda/transfer.h"
+#include "transpiler/convention.h"
 
 #include <string.h>
 
@@ -34,35 +35,42 @@ static void release(we_engine *engine, void *memory) {
     }
 }
 
-static bool copy(we_engine *engine, void *to, const void *from, int64_t bytes, we_error *error) {
-    card *gpu = card_of(engine);
-    CUstream stream = gpu->queues[0].stream;
-    return enter_card(gpu, error) &&
-           leave_card(gpu, CUDA(&gpu->cuda, cuMemcpyDtoDAsync, on_card(to), on_card(from),
-                                (size_t)bytes, stream) &&
-                               CUDA(&gpu->cuda, cuStreamSynchronize, stream));
+static int64_t choose_stride(int64_t rows, we_precision precision) {
+    (void)rows;
+    return STRIP_BYTES / (int64_t)size_of(precision);
 }
 
-typedef struct {
-    const we_matrix *x;
-    int64_t stride;
-    we_precision precision;
-} packing;
+static int64_t row_of_target(int64_t place) {
+    return ROW_OF_TARGET(place);
+}
+
+static bool copy(const we_data *data, void *to, int64_t columns, we_error *error) {
+    card *gpu = card_of(data->engine);
+    CUDA_MEMCPY2D panels = {.srcMemoryType = CU_MEMORYTYPE_DEVICE,
+                            .srcDevice = on_card(data->values),
+                            .srcPitch = (size_t)data->columns * STRIP_BYTES,
+                            .dstMemoryType = CU_MEMORYTYPE_DEVICE,
+                            .dstDevice = on_card(to),
+                            .dstPitch = (size_t)columns * STRIP_BYTES,
+                            .WidthInBytes = (size_t)data->variables * STRIP_BYTES,
+                            .Height = (size_t)data->panels};
+    return enter_card(gpu, error) &&
+           leave_card(gpu, CUDA(&gpu->cuda, cuMemcpy2DUnaligned, &panels) &&
+                               CUDA(&gpu->cuda, cuStreamSynchronize, NULL));
+}
 
 static void produce_columns(const void *context, int64_t offset, int64_t bytes, void *out,
                             int threads) {
-    const packing *job = context;
-    int64_t size = (int64_t)size_of(job->precision);
-    pack_columns(job->x, job->stride, offset / size, bytes / size, job->precision, out, threads);
+    const packing *values = context;
+    int64_t size = (int64_t)size_of(values->precision);
+    pack_columns(values, offset / size, bytes / size, out, threads);
 }
 
-static bool upload(we_engine *engine, const we_matrix *x, int64_t stride, we_precision precision,
-                   void *to, we_error *error) {
+static bool upload(we_engine *engine, const packing *values, void *to, we_error *error) {
     card *gpu = card_of(engine);
-    int64_t bytes = stride * x->variables * (int64_t)size_of(precision);
+    int64_t bytes = packed_count(values) * (int64_t)size_of(values->precision);
     return enter_card(gpu, error) &&
-           leave_card(gpu, upload_produced(gpu, to, bytes, produce_columns,
-                                           &(packing){x, stride, precision}, error));
+           leave_card(gpu, upload_produced(gpu, to, bytes, produce_columns, values, error));
 }
 
 static int64_t entry_bytes(const programs *all) {
@@ -123,7 +131,8 @@ static bool transpile(card *gpu, const we_batch *batch, gpu_batch *state, we_err
     if (!(state->modules = calloc((size_t)count, sizeof *state->modules)))
         return OUT_OF_MEMORY(error);
     state->module_count = count;
-    ptx_options style = {batch->precision, batch->options.rows_per_thread};
+    ptx_options style = {batch->precision, batch->options.rows_per_thread,
+                         10 * gpu->info.major + gpu->info.minor};
     return compile_modules(gpu, &batch->expressions, &batch->options, &style, state->modules,
                            error);
 }
@@ -167,22 +176,13 @@ static void discard(we_batch *batch) {
 }
 
 const backend *gpu_backend(void) {
-    static const backend functions = {WARP_SIZE * MAX_ROWS_PER_THREAD,
-                                      start,
-                                      stop,
-                                      allocate,
-                                      release,
-                                      copy,
-                                      upload,
-                                      plan_on_gpu,
-                                      prepare,
-                                      discard,
-                                      evaluate_on_gpu,
-                                      measure_gpu};
+    static const backend functions = {
+        choose_stride, row_of_target, start,   stop,    allocate,        release,    copy,
+        upload,        plan_on_gpu,   prepare, discard, evaluate_on_gpu, measure_gpu};
     return &functions;
 }
 
 bool show_ptx(const programs *one, we_precision precision, text *out, we_error *error) {
-    ptx_options style = {precision, default_rows_per_thread(precision)};
+    ptx_options style = {precision, transpiled_rows_per_thread(precision), CUSTOM_CALLS_FROM};
     return write_module(out, one, 0, one->count, &style, error);
 }

@@ -7,11 +7,12 @@
 
 #include "cuda/timeline.h"
 #include "cuda/transfer.h"
+#include "gpu/spans.h"
 
 #include <string.h>
 
 enum {
-    MAX_ITEMS = 1 << 28, /* in a launch; with the edges of its tiles, below 2^31 */
+    MAX_ITEMS = 1 << 28, /* in a launch; with the overhang of its spans and runs, below 2^31 */
     MAX_LAUNCH_ROWS = 1 << 30,
     /* Up to these sizes kernels use pinned host memory directly, which saves queueing a copy. */
     MAX_DIRECT_PARAMETERS = 2048,
@@ -46,7 +47,8 @@ static void cut_into_pieces(evaluation *run) {
         at_once = smaller(at_once, 2 * (int64_t)run->batch->options.expressions_per_module);
     if (run->batch->options.launch == WE_LAUNCH_PER_EXPRESSION)
         at_once = 1;
-    run->chunk_rows = choose_chunk_rows(run->batch, smaller(rows, MAX_LAUNCH_ROWS), at_once);
+    run->chunk_rows = choose_chunk_rows(run->batch, smaller(rows, MAX_LAUNCH_ROWS), at_once,
+                                        output == WE_OUTPUT_LOSS);
     run->chunks = divide_up(rows, run->chunk_rows);
     run->launch_rows = whole_chunks(MAX_LAUNCH_ROWS, run->chunk_rows);
     if (output == WE_OUTPUT_HOST && rows * run->size > room)
@@ -108,15 +110,14 @@ static bool compute_common(const evaluation *run, we_error *error) {
         return true;
     /* The padding too, as far as any pass reads it. */
     int64_t rows = round_up(data->rows, WARP_SIZE * run->batch->options.rows_per_thread);
-    int64_t column_bytes = data->stride * run->size;
     sweep_plan plan = {data,
                        common,
                        all,
                        {0, rows},
-                       choose_chunk_rows(run->batch, rows, all.count),
-                       (char *)data->values + data->variables * column_bytes,
-                       column_bytes,
-                       false};
+                       choose_chunk_rows(run->batch, rows, all.count, false),
+                       (char *)data->values + data->variables * STRIP_BYTES,
+                       STRIP_BYTES,
+                       COLUMNS_OF_X};
     return begin_span(run->gpu, WE_PHASE_KERNEL, on->stream, error) &&
            launch_hoist(run->batch, common, all, NULL, on, error) &&
            launch_sweep(run->batch, &plan, on, error) && end_span(run->gpu, on->stream, error) &&
@@ -146,7 +147,7 @@ static void aim(const evaluation *run, const queue *on, sweep_plan *plan) {
 static bool fetch_losses(const evaluation *run, const queue *on, range piece, we_error *error) {
     double *sums = on->results.memory, *means = sums + piece.count * run->chunks;
     total_arguments adding = {sums, means, (double)run->data->rows, (uint32_t)piece.count,
-                              (uint32_t)run->chunks};
+                              .chunks = (uint32_t)run->chunks};
     return begin_span(run->gpu, WE_PHASE_KERNEL, on->stream, error) &&
            launch_total(run->batch, &adding, on, error) && end_span(run->gpu, on->stream, error) &&
            download(run->gpu, (double *)run->job->result + piece.first, means,
@@ -163,7 +164,7 @@ static bool run_piece(const evaluation *run, const queue *on, range piece, we_er
     for (int64_t row = 0; ok && row < rows; row += run->launch_rows) {
         sweep_plan plan = {run->data,       code,
                            piece,           {row, smaller(run->launch_rows, rows - row)},
-                           run->chunk_rows, .loss = output == WE_OUTPUT_LOSS};
+                           run->chunk_rows, .output = output == WE_OUTPUT_LOSS ? LOSSES : VALUES};
         aim(run, on, &plan);
         ok = begin_span(gpu, WE_PHASE_KERNEL, on->stream, error) &&
              (row > 0 || launch_hoist(run->batch, code, piece, parameters->memory, on, error)) &&

@@ -3,6 +3,7 @@
 #define GPU_GPU_H
 
 #include "backend/backend.h"
+#include "cuda/arguments.h"
 #include "cuda/card.h"
 #include "transpiler/jit.h"
 
@@ -25,6 +26,19 @@ static inline card *card_of(const we_engine *engine) {
     return engine->state;
 }
 
+static inline bool is_transpiled(const we_batch *batch) {
+    return batch->engine->options.evaluator == WE_TRANSPILER;
+}
+
+/* Of the variants with the most rows a thread; the others hold up to twice as many. */
+static inline int64_t resident_warps(const we_batch *batch) {
+    return (int64_t)card_of(batch->engine)->info.multiprocessors * SAFE_BLOCK_SIZE / WARP_SIZE;
+}
+
+static inline int warps_per_block(const we_batch *batch) {
+    return batch->options.block_size / WARP_SIZE;
+}
+
 static inline int slot_bytes(const we_batch *batch) {
     return WARP_SIZE * batch->options.rows_per_thread * (int)size_of(batch->precision);
 }
@@ -37,17 +51,6 @@ bool measure_gpu(we_engine *engine, we_ceilings *ceilings, we_error *error);
 /* Fills in the defaults, once the programs are known. */
 void tune_batch(we_batch *batch, int64_t rows);
 
-int default_rows_per_thread(we_precision precision);
-
-typedef struct {
-    int64_t expressions, chunks; /* at most */
-    int64_t least_chunks;        /* groups shrink before spans fall below this */
-    int64_t tiles_per_block;     /* tiles shrink until a block has this many */
-} tile_shape;
-
-tile_shape choose_tile(const we_batch *batch, int64_t chunk_rows);
-
-/* How many rows one item of a launch should cover. */
-int64_t choose_chunk_rows(const we_batch *batch, int64_t rows, int64_t expressions);
+int transpiled_rows_per_thread(we_precision precision);
 
 #endif

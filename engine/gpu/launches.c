@@ -1,17 +1,16 @@
-/* A sweep is launched with as many blocks as the card holds at once, and its work cut into tiles
+/* A sweep is launched with as many blocks as the card holds at once, and its work cut into runs
  * for them: see cuda/sweep.cuh. The interpreter takes one launch, and the transpiler one a module.
  */
 #include "gpu/launches.h"
 
+#include "gpu/spans.h"
+
 enum {
     SUPPORT_BLOCK = 128,
+    MANY_CHUNKS = 1024, /* from here on a block adds up an expression's loss */
     MIN_BLOCK_ITEMS = 4,
     FAR_SLOT_BYTES = 128 << 20 /* past this, fewer blocks run at once */
 };
-
-static int warps_per_block(const we_batch *batch) {
-    return batch->options.block_size / WARP_SIZE;
-}
 
 static int far_slots(const we_batch *batch, const programs *all) {
     return (int)larger(all->slots - (batch->near_slots - 1), 0);
@@ -50,66 +49,44 @@ bool launch_hoist(const we_batch *batch, const resident_programs *code, range ex
 bool launch_total(const we_batch *batch, total_arguments *arguments, const queue *on,
                   we_error *error) {
     const gpu_batch *state = batch->state;
-    launch_shape shape = {divide_up((int64_t)arguments->expressions * WARP_SIZE, SUPPORT_BLOCK),
-                          SUPPORT_BLOCK, 0, false};
+    int spacing = arguments->chunks < MANY_CHUNKS ? WARP_SIZE : SAFE_BLOCK_SIZE;
+    int block = (int)larger(spacing, SUPPORT_BLOCK);
+    arguments->spacing = (uint32_t)spacing;
+    launch_shape shape = {divide_up(arguments->expressions, block / spacing), block, 0, false};
     return launch(card_of(batch->engine), &state->total, shape, on->stream, arguments, error);
 }
 
 static sweep_arguments arguments_for(const sweep_plan *plan, range expressions) {
     const we_data *data = plan->data;
-    int64_t size = (int64_t)size_of(data->precision);
+    int64_t panel = plan->rows.first / data->stride, skipped = plan->rows.first % data->stride;
     sweep_arguments arguments = {
         .words = plan->code->words,
         .entries = plan->code->entries + expressions.first,
-        .columns = (const char *)data->values + plan->rows.first * size,
-        .column_lines = (uint32_t)(data->stride * size / LINE_BYTES),
-        .target = plan->loss ? data->target + plan->rows.first : NULL,
-        .result = plan->result + (expressions.first - plan->expressions.first) * plan->result_bytes,
-        .result_bytes = plan->result_bytes,
+        .columns = (const char *)data->values + panel * data->columns * STRIP_BYTES +
+                   skipped * (int64_t)size_of(data->precision),
+        .cells = plan->result + (expressions.first - plan->expressions.first) * plan->result_bytes,
+        .expression_bytes = plan->result_bytes,
+        .row_bytes = (uint32_t)size_of(data->precision),
+        .strip_bytes = plan->output == COLUMNS_OF_X ? STRIP_BYTES : 0,
+        .other_columns = (uint32_t)(data->columns - 1),
+        .skipped_rows = (uint32_t)skipped,
         .rows = (uint32_t)plan->rows.count,
         .chunk_rows = (uint32_t)plan->chunk_rows,
-        .expressions = (uint32_t)expressions.count,
+        .expressions.value = (uint32_t)expressions.count,
         .chunks = (uint32_t)divide_up(plan->rows.count, plan->chunk_rows)};
+    if (plan->output == LOSSES) {
+        arguments.sums = (double *)arguments.cells;
+        arguments.sums_per_expression = (uint32_t)(plan->result_bytes / (int64_t)sizeof(double));
+        arguments.cells = (char *)(data->target + plan->rows.first);
+        arguments.expression_bytes = 0;
+        arguments.row_bytes = sizeof(double);
+    }
     return arguments;
-}
-
-/* By Granlund and Montgomery's method. */
-static divisor divisor_of(int64_t number) {
-    uint32_t shift = 31;
-    while (((int64_t)1 << (shift - 31)) < number)
-        shift++;
-    return (divisor){(uint32_t)number, (uint32_t)divide_up((int64_t)1 << shift, number), shift};
-}
-
-static int64_t greatest_common_divisor(int64_t a, int64_t b) {
-    return b ? greatest_common_divisor(b, a % b) : a;
-}
-
-/* Cuts tiles as large as wanted, if that still leaves each block many, and says how many blocks
- * to launch. */
-static int64_t cut_tiles(sweep_arguments *job, tile_shape wanted, int64_t blocks) {
-    int64_t items = (int64_t)job->expressions * job->chunks;
-    int64_t most = larger(items / (blocks * wanted.tiles_per_block), 1);
-    int64_t groups =
-        divide_up(job->expressions, clamp(most / wanted.least_chunks, 1, wanted.expressions));
-    int64_t group_size = divide_up(job->expressions, groups);
-    int64_t spans = divide_up(job->chunks, clamp(most / group_size, 1, wanted.chunks));
-    groups = divide_up(job->expressions, group_size);
-    job->span_chunks = (uint32_t)divide_up(job->chunks, spans);
-    job->group_size = divisor_of(group_size);
-    job->groups = divisor_of(groups);
-    job->tile_items = divisor_of(group_size * job->span_chunks);
-    job->tiles = (uint32_t)(groups * divide_up(job->chunks, job->span_chunks));
-    /* With a common divisor a block would meet the same few groups again and again. */
-    while (job->chunks > job->span_chunks && blocks < job->tiles &&
-           greatest_common_divisor(blocks, groups) > 1)
-        blocks--;
-    return smaller(blocks, job->tiles);
 }
 
 /* As many blocks as the card holds at once, unless that leaves them nearly nothing to do. */
 static bool launch_blocks(const we_batch *batch, const kernel *code, launch_shape shape,
-                          tile_shape tile, CUstream stream, sweep_arguments *arguments,
+                          span_shape span, CUstream stream, sweep_arguments *arguments,
                           we_error *error) {
     card *gpu = card_of(batch->engine);
     int resident;
@@ -117,9 +94,10 @@ static bool launch_blocks(const we_batch *batch, const kernel *code, launch_shap
         return false;
     int least =
         batch->options.mapping == WE_THREAD_PER_EXPRESSION ? shape.block_size : MIN_BLOCK_ITEMS;
-    int64_t blocks = smaller(larger(resident, 1) * gpu->info.multiprocessors,
-                             divide_up((int64_t)arguments->expressions * arguments->chunks, least));
-    shape.blocks = cut_tiles(arguments, tile, smaller(shape.blocks, blocks));
+    int64_t blocks =
+        smaller(larger(resident, 1) * gpu->info.multiprocessors,
+                divide_up((int64_t)arguments->expressions.value * arguments->chunks, least));
+    shape.blocks = cut_into_runs(arguments, span, smaller(shape.blocks, blocks));
     return launch(gpu, code, shape, stream, arguments, error);
 }
 
@@ -136,9 +114,9 @@ static bool interpret(const we_batch *batch, const sweep_plan *plan, range expre
         batch->options.block_size,
         (int)arguments.near_slots * slot_bytes(batch) * warps_per_block(batch),
         plan->code == &state->expressions};
-    tile_shape tile =
-        shape.evaluates ? choose_tile(batch, plan->chunk_rows) : (tile_shape){all->count, 1, 1, 1};
-    return launch_blocks(batch, &state->interpreter, shape, tile, on->stream, &arguments, error);
+    span_shape span = shape.evaluates ? choose_span(batch, plan->chunk_rows, plan->output == LOSSES)
+                                      : (span_shape){1, false};
+    return launch_blocks(batch, &state->interpreter, shape, span, on->stream, &arguments, error);
 }
 
 static bool run_modules(const we_batch *batch, const sweep_plan *plan, range expressions,
@@ -150,14 +128,15 @@ static bool run_modules(const we_batch *batch, const sweep_plan *plan, range exp
     int64_t first_module = expressions.first / size;
     bool several = (end - 1) / size > first_module;
     bool ok = !several || follow(gpu, on->side, on->stream, error);
+    span_shape span = choose_span(batch, plan->chunk_rows, plan->output == LOSSES);
     for (int64_t module = first_module; ok && module * size < end; module++) {
         int64_t first = larger(module * size, expressions.first);
         sweep_arguments arguments =
             arguments_for(plan, (range){first, smaller((module + 1) * size, end) - first});
+        arguments.words += batch->expressions.entries[module * size].start;
         arguments.first_case = (uint32_t)(first % size);
-        tile_shape tile = choose_tile(batch, plan->chunk_rows);
         ok = launch_blocks(batch, &state->modules[module].code,
-                           (launch_shape){INT32_MAX, batch->options.block_size, 0, true}, tile,
+                           (launch_shape){INT32_MAX, batch->options.block_size, 0, true}, span,
                            (module - first_module) % 2 ? on->side : on->stream, &arguments, error);
     }
     return ok && (!several || follow(gpu, on->stream, on->side, error));

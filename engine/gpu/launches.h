@@ -11,6 +11,8 @@ typedef struct {
     int64_t first, count;
 } range;
 
+typedef enum { VALUES, LOSSES, COLUMNS_OF_X } sweep_output;
+
 typedef struct {
     const we_data *data;
     const resident_programs *code;
@@ -18,7 +20,7 @@ typedef struct {
     int64_t chunk_rows;
     char *result; /* of the first expression and row */
     int64_t result_bytes;
-    bool loss;
+    sweep_output output;
 } sweep_plan;
 
 bool reserve_far_slots(const we_batch *batch, queue *on, we_error *error);

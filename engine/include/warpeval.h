@@ -286,7 +286,7 @@ typedef enum {
     WE_PHASE_PARSE,
     WE_PHASE_LOWER,
     WE_PHASE_GENERATE, /* writing PTX */
-    WE_PHASE_COMPILE,  /* on the driver route, all of cuModuleLoadDataEx */
+    WE_PHASE_COMPILE,  /* PTX to a linked cubin */
     WE_PHASE_LOAD,
     WE_PHASE_UPLOAD, /* data, programs and parameters, with their allocation */
     WE_PHASE_KERNEL, /* with the latency of launching and of waking; on the CPU, the evaluation */
@@ -297,8 +297,7 @@ typedef enum {
 typedef struct {
     we_jit jit;
     int64_t first_expression, expressions, nodes;
-    int64_t ptx_bytes;
-    int64_t cubin_bytes; /* -1 on the driver route, which does not tell */
+    int64_t ptx_bytes, cubin_bytes;
     double compile_seconds, load_seconds;
     int registers, local_bytes;
     bool cold; /* every cache was off */

@@ -1,6 +1,6 @@
 /* The interpreter: the accumulator machine inside the sweep. Compiled for each precision and
  * number of rows a thread. A warp's near slots are in shared memory, any others in global. */
-#include "cuda/sweep.cuh"
+#include "cuda/packs.cuh"
 
 enum { SLOT_BYTES = WARP_SIZE * sizeof(rows) };
 
@@ -8,21 +8,10 @@ typedef struct {
     const word *words;
     const char *columns;
     uint32_t near_slots; /* the shared address of this lane's part of the first */
-    uint32_t column_lines;
     char *far_memory;
     uint32_t far_slots;
 } memory;
 
-/* These hide where a value came from. Otherwise the compiler makes each base address anew. */
-INLINE uint32_t opaque_number(uint32_t value) {
-    asm volatile("" : "+r"(value));
-    return value;
-}
-INLINE const char *opaque_address(const void *address) {
-    asm volatile("" : "+l"(address));
-    __builtin_assume(__isGlobal(address));
-    return (const char *)address;
-}
 INLINE instruction opaque(instruction code) {
     instruction same = {opaque_number(code.head), opaque_number(code.index)};
     return same;
@@ -37,8 +26,7 @@ INLINE real load_constant(const memory *at, uint32_t index) {
     return __ldg(&at->words[index].BY_PRECISION(float64, float32));
 }
 INLINE rows load_column(const memory *at, uint32_t index) {
-    return load_packs(
-        (const pack *)(at->columns + (size_t)(index * LINE_BYTES) * at->column_lines));
+    return load_packs((const pack *)(at->columns + (size_t)index * STRIP_BYTES));
 }
 INLINE void store_packs(pack *first, rows values) {
     UNROLLED for (int i = 0; i < PACKS; i++) first[i * WARP_SIZE] = pack_of(values, i);
@@ -66,25 +54,39 @@ INLINE void store_far_slot(const memory *at, uint32_t index, rows values) {
 
 #include "machine/machine.h"
 
-INLINE rows evaluate_rows(const sweep_arguments *job, uint32_t, const word *words,
-                          const word *instructions, const char *columns) {
+typedef struct {
+    const word *words, *instructions;
+} program;
+
+INLINE program find_program(const sweep_arguments *job, uint32_t expression) {
+    entry found = job->entries[expression];
+    const word *words = job->words + found.start;
+#ifndef WITHOUT_VOTES
+    uint32_t length = (uint32_t)(job->entries[expression + 1].start - found.start);
+    if (lane_number() * 4 < length + 3) /* a 32-byte sector for each lane */
+        asm volatile("prefetch.global.L1 [%0];" ::"l"(words + lane_number() * 4));
+#endif
+    program code = {words, words + FIRST_INSTRUCTION(found)};
+    return code;
+}
+
+INLINE rows evaluate_rows(const sweep_arguments *job, program code, const char *columns) {
     extern __shared__ pack shared_slots[];
     uint32_t near = (uint32_t)__cvta_generic_to_shared(shared_slots + lane_number()) +
                     threadIdx.x / WARP_SIZE * job->near_slots * SLOT_BYTES;
-    memory at = {(const word *)opaque_address(words),
-                 opaque_address(columns),
-                 opaque_number(near),
-                 job->column_lines,
-                 job->far_memory,
-                 job->far_slots};
-    return run_instructions(&at, instructions);
+    memory at = {(const word *)opaque_address(code.words), opaque_address(columns),
+                 opaque_number(near), job->far_memory, job->far_slots};
+    return run_instructions(&at, code.instructions);
 }
 
-#define KERNEL extern "C" __global__ void __launch_bounds__(INTERPRETER_BLOCK(PRECISION, ROWS), 1)
+#include "cuda/sweep.cuh"
+
+#define KERNEL extern "C" __global__ void __launch_bounds__(BLOCK_SIZE, 1)
 
 #ifndef WITHOUT_VOTES
 KERNEL
 interpret(const __grid_constant__ sweep_arguments job) {
+    load_tables();
     sweep(&job);
 }
 #else
@@ -93,23 +95,22 @@ KERNEL
 interpret(const __grid_constant__ sweep_arguments job) {
     load_tables();
     for (uint32_t number = blockIdx.x * blockDim.x + threadIdx.x;
-         number < job.expressions * job.chunks; number += gridDim.x * blockDim.x) {
-        uint32_t chunk = number / job.expressions, expression = number % job.expressions;
-        entry program = job.entries[expression];
-        const word *words = job.words + program.start;
-        char *result = job.result + expression * job.result_bytes;
+         number < job.expressions.value * job.chunks; number += gridDim.x * blockDim.x) {
+        uint32_t chunk = number / job.expressions.value,
+                 expression = number % job.expressions.value;
+        program code = find_program(&job, expression);
+        cursor at = start_item(&job, expression, chunk, 0);
         double sum = 0;
-        for (uint32_t row = chunk * job.chunk_rows;
-             row < min((chunk + 1) * job.chunk_rows, job.rows); row++) {
-            rows value = evaluate_rows(&job, expression, words, words + FIRST_INSTRUCTION(program),
-                                       job.columns + (size_t)row * sizeof(scalar));
-            if (job.target)
-                sum = add_squared_errors(sum, job.target + row, value, 1);
+        for (int row = 0; row < at.left; row++) {
+            rows value = evaluate_rows(&job, code, at.columns + row * sizeof(scalar));
+            if (job.sums_per_expression)
+                sum = add_squared_errors(sum, target_at(&job, at.cells + row * sizeof(double)),
+                                         value, 1);
             else
-                ((scalar *)result)[row] = value.row[0];
+                ((scalar *)at.cells)[row] = value.row[0];
         }
-        if (job.target)
-            ((double *)result)[chunk] = sum;
+        if (job.sums_per_expression)
+            job.sums[at.sum] = sum;
     }
 }
 #endif

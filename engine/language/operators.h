@@ -67,5 +67,6 @@ typedef enum {
 /* clang-format on */
 
 enum { OPERATOR_COUNT = OP_LITERAL };
+#define FIRST_LIBRARY_OPERATOR OP_SIN
 
 #endif

@@ -25,7 +25,6 @@ static bool generate(const build *job, int64_t index, text *ptx, we_module_event
     *ledger = (we_module_event){
         .jit = job->options->jit,
         .first_expression = first,
-        .cubin_bytes = -1,
         .expressions = smaller(job->options->expressions_per_module, job->all->count - first)};
     for (int64_t i = 0; i < ledger->expressions; i++)
         ledger->nodes += job->all->nodes[first + i];
@@ -35,11 +34,10 @@ static bool generate(const build *job, int64_t index, text *ptx, we_module_event
     return ok;
 }
 
-/* `cubin` is NULL if the module is there already. */
 static bool load(card *gpu, const void *cubin, compiled_module *out, we_module_event *ledger,
                  we_error *error) {
     double start = enter_phase(gpu->watcher, WE_PHASE_LOAD);
-    bool ok = (!cubin || CUDA(&gpu->cuda, cuModuleLoadData, &out->module, cubin)) &&
+    bool ok = CUDA(&gpu->cuda, cuModuleLoadData, &out->module, cubin) &&
               find_kernel(gpu, out->module, "transpiled", &out->code, error);
     ledger->load_seconds = seconds_now() - start;
     leave_phase(gpu->watcher, WE_PHASE_LOAD, start);
@@ -51,20 +49,35 @@ static bool load(card *gpu, const void *cubin, compiled_module *out, we_module_e
     return ok;
 }
 
-static bool compile_in_driver(card *gpu, const text *ptx, CUmodule *module, we_module_event *ledger,
-                              we_error *error) {
+static bool build_in_driver(const build *job, const text *ptx, compiled_module *out,
+                            we_module_event *ledger, we_error *error) {
+    card *gpu = job->gpu;
+    const driver *cuda = &gpu->cuda;
     char log[sizeof error->message - 256] = "";
-    CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
-    void *values[] = {log, (void *)sizeof log};
+    CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
+                              CU_JIT_MAX_REGISTERS};
+    void *values[] = {log, (void *)sizeof log, (void *)(uintptr_t)register_limit(job->style)};
+    void *cubin = NULL;
     const char *disabled = getenv("CUDA_CACHE_DISABLE");
     ledger->cold = disabled && strcmp(disabled, "1") == 0;
+    image operators = operators_for(job->style);
+    CUlinkState state = NULL; /* owns the cubin */
+    size_t size = 0;
     double start = enter_phase(gpu->watcher, WE_PHASE_COMPILE);
-    bool ok = CUDA(&gpu->cuda, cuModuleLoadDataEx, module, ptx->bytes.items, COUNT_OF(options),
-                   options, values);
+    bool ok = CUDA(cuda, cuLinkCreate, COUNT_OF(options), options, values, &state) &&
+              CUDA(cuda, cuLinkAddData, state, CU_JIT_INPUT_PTX, ptx->bytes.items,
+                   (size_t)ptx->bytes.count + 1, "expressions", 0, NULL, NULL) &&
+              CUDA(cuda, cuLinkAddData, state, CU_JIT_INPUT_FATBINARY, (void *)operators.bytes,
+                   operators.size, "operators", 0, NULL, NULL) &&
+              CUDA(cuda, cuLinkComplete, state, &cubin, &size);
+    ledger->cubin_bytes = (int64_t)size;
     ledger->compile_seconds = seconds_now() - start;
     leave_phase(gpu->watcher, WE_PHASE_COMPILE, start);
     if (!ok && *log)
         set_error(error, WE_ERROR_COMPILE, "the driver could not compile the PTX:\n%s", log);
+    ok = ok && load(gpu, cubin, out, ledger, error);
+    if (state)
+        cuda->cuLinkDestroy(state);
     return ok;
 }
 
@@ -76,8 +89,7 @@ static bool through_driver(const build *job, compiled_module *modules, we_error 
         double start = enter_phase(job->gpu->watcher, WE_PHASE_GENERATE);
         ok = generate(job, i, &ptx, &ledger, error);
         leave_phase(job->gpu->watcher, WE_PHASE_GENERATE, start);
-        ok = ok && compile_in_driver(job->gpu, &ptx, &modules[i].module, &ledger, error) &&
-             load(job->gpu, NULL, &modules[i], &ledger, error);
+        ok = ok && build_in_driver(job, &ptx, &modules[i], &ledger, error);
     }
     free(ptx.bytes.items);
     return ok;
@@ -85,10 +97,6 @@ static bool through_driver(const build *job, compiled_module *modules, we_error 
 
 static bool link_all(const build *job, unit *units, we_error *error) {
     double start = enter_phase(job->gpu->watcher, WE_PHASE_GENERATE), generating = 0, compiling = 0;
-    int block = TRANSPILED_BLOCK(job->style->precision == WE_FLOAT64 ? 64 : 32,
-                                 job->style->rows_per_thread);
-    link_options wanted = {10 * job->gpu->info.major + job->gpu->info.minor, REGISTER_LIMIT(block),
-                           job->options->jit_cache};
     linker jit;
     bool ok = open_linker(&jit, error);
 #pragma omp parallel for schedule(dynamic) num_threads(job->options->jit_threads) if (job->count > 1) reduction(+ : generating, compiling)
@@ -104,8 +112,8 @@ static bool link_all(const build *job, unit *units, we_error *error) {
         double began = seconds_now();
         going = generate(job, i, &ptx, ledger, &failure);
         double generated = seconds_now();
-        going =
-            going && link_ptx(&jit, &ptx, wanted, &units[i].cubin, &ledger->cubin_bytes, &failure);
+        going = going && link_ptx(&jit, &ptx, job->style, job->options->jit_cache, &units[i].cubin,
+                                  &ledger->cubin_bytes, &failure);
         ledger->cold = !job->options->jit_cache;
         compiling += ledger->compile_seconds = seconds_now() - generated;
         generating += generated - began;

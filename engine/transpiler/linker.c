@@ -36,19 +36,22 @@ static bool fail_with_log(const linker *jit, nvJitLinkHandle handle, nvJitLinkRe
     return false;
 }
 
-bool link_ptx(const linker *jit, const text *ptx, link_options wanted, void **cubin, int64_t *bytes,
-              we_error *error) {
+bool link_ptx(const linker *jit, const text *ptx, const ptx_options *style, bool cache,
+              void **cubin, int64_t *bytes, we_error *error) {
     char target[32], registers[32];
-    snprintf(target, sizeof target, "-arch=sm_%d", wanted.architecture);
-    snprintf(registers, sizeof registers, "-maxrregcount=%d", wanted.registers);
+    snprintf(target, sizeof target, "-arch=sm_%d", style->architecture);
+    snprintf(registers, sizeof registers, "-maxrregcount=%d", register_limit(style));
     const char *options[] = {target, registers, "-no-cache"};
+    image operators = operators_for(style);
     nvJitLinkHandle handle = NULL;
     size_t size = 0;
-    nvJitLinkResult result =
-        jit->nvJitLinkCreate(&handle, COUNT_OF(options) - wanted.cache, options);
+    nvJitLinkResult result = jit->nvJitLinkCreate(&handle, COUNT_OF(options) - cache, options);
     if (result == NVJITLINK_SUCCESS)
         result = jit->nvJitLinkAddData(handle, NVJITLINK_INPUT_PTX, ptx->bytes.items,
                                        (size_t)ptx->bytes.count + 1, "expressions");
+    if (result == NVJITLINK_SUCCESS)
+        result = jit->nvJitLinkAddData(handle, NVJITLINK_INPUT_FATBIN, operators.bytes,
+                                       operators.size, "operators");
     if (result == NVJITLINK_SUCCESS)
         result = jit->nvJitLinkComplete(handle);
     if (result == NVJITLINK_SUCCESS)

@@ -3,8 +3,8 @@
 #ifndef TRANSPILER_LINKER_H
 #define TRANSPILER_LINKER_H
 
-#include "base/error.h"
-#include "base/text.h"
+#include "cuda/images.h"
+#include "transpiler/ptx.h"
 
 #include <nvJitLink.h>
 
@@ -23,14 +23,19 @@ typedef struct {
 
 bool open_linker(linker *jit, we_error *error);
 
-typedef struct {
-    int architecture; /* 90 for sm_90 */
-    int registers;    /* the kernel's own limit does not reach the functions that it calls */
-    bool cache;
-} link_options;
+/* What a module of this style is linked with. */
+static inline image operators_for(const ptx_options *style) {
+    return find_image(IMAGE_OPERATORS, style->precision, style->rows_per_thread);
+}
+
+/* The kernel's limit does not reach the operators, which for a card that the build has no machine
+ * code for are compiled with the module. */
+static inline int register_limit(const ptx_options *style) {
+    return find_variant(style->precision, style->rows_per_thread).registers;
+}
 
 /* The caller frees *cubin, whether or not this succeeds. */
-bool link_ptx(const linker *jit, const text *ptx, link_options wanted, void **cubin, int64_t *bytes,
-              we_error *error);
+bool link_ptx(const linker *jit, const text *ptx, const ptx_options *style, bool cache,
+              void **cubin, int64_t *bytes, we_error *error);
 
 #endif

@@ -4,15 +4,16 @@
  * Compile time follows the amount of code, so cheap operators are written out for each of the
  * thread's rows and costly ones are one call for all of them.
  *
- * Registers come in groups of one for each row: the accumulator, a temporary, a few that keep
+ * Registers come in groups of one for each row: the accumulator, two temporaries, a few that keep
  * columns once loaded, and one for each slot of the program. LOAD and STORE only rename.
  */
 #include "transpiler/ptx.h"
 
 #include "cuda/arguments.h"
 #include "cuda/images.h"
-#include "transpiler/frame.h"
+#include "transpiler/convention.h"
 
+#include <cuda.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -21,7 +22,7 @@ enum { KEPT_COLUMNS = 4 };
 enum {
     ACCUMULATOR = -1,
     TEMPORARY,
-    FIRST_KEPT,
+    FIRST_KEPT = TEMPORARY + 2,
     FIRST_SLOT = FIRST_KEPT + KEPT_COLUMNS,
     UNIFORM = -2
 };
@@ -41,10 +42,12 @@ typedef struct {
     ptx_options options;
     const char *type;
     const word *words;
+    int64_t start; /* of those words, among the module's */
     int32_t literals, slots;
     uint32_t kept[KEPT_COLUMNS];
     int kept_count;
     place accumulator;
+    int operand_counts[OPERATION_COUNT]; /* of the functions called so far */
 } writer;
 
 static int row_bytes(const writer *w) {
@@ -69,12 +72,26 @@ static void on_rows(const writer *w, const char *mnemonic, place to, place a, co
              row_of(w, a, row).text, b ? "," : "", b ? row_of(w, *b, row).text : "");
 }
 
+/* An instruction's offset has 32 bits, and may yet grow by a strip. */
+static spelling address(const writer *w, const char *base, int64_t *offset) {
+    spelling near = {"%at"};
+    if (*offset <= INT32_MAX - STRIP_BYTES) {
+        snprintf(near.text, sizeof near.text, "%s", base);
+    } else {
+        emit(w->out, "add.u64 %%at,%s,%" PRId64 ";\n", base, *offset);
+        *offset = 0;
+    }
+    return near;
+}
+
 static place constant(const writer *w, uint32_t index, const char *reg) {
     place at = {.group = UNIFORM};
     uint64_t bits = w->words[index].bits;
     if ((int32_t)index >= w->literals) {
         snprintf(at.uniform, sizeof at.uniform, "%s", reg);
-        emit(w->out, "ld.global.nc%s %s,[%%constants+%zu];\n", w->type, reg, index * sizeof(word));
+        int64_t offset = (w->start + index) * (int64_t)sizeof(word);
+        spelling base = address(w, "%constants", &offset);
+        emit(w->out, "ld.global.nc%s %s,[%s+%" PRId64 "];\n", w->type, reg, base.text, offset);
     } else if (w->options.precision == WE_FLOAT32) {
         snprintf(at.uniform, sizeof at.uniform, "0f%08" PRIX32, (uint32_t)bits);
     } else {
@@ -83,40 +100,29 @@ static place constant(const writer *w, uint32_t index, const char *reg) {
     return at;
 }
 
-static void address_column(const writer *w, uint32_t index) {
-    emit(w->out, "mad.wide.u32 %%at,%%column_lines,%u,%%columns;\n", index * LINE_BYTES);
-}
-
-/* Loads or stores a group in the layout of cuda/sweep.cuh. */
-static void move_packs(const writer *w, const char *mnemonic, const char *address, place at) {
+/* In the layout of cuda/packs.cuh. */
+static place load_column(const writer *w, uint32_t index, int group) {
     int rows = w->options.rows_per_thread, pack = rows == 1 ? 1 : PACK_BYTES / row_bytes(w);
-    bool stores = mnemonic[0] == 's';
+    place at = {.group = group};
+    int64_t offset = (int64_t)index * STRIP_BYTES;
+    spelling base = address(w, "%columns", &offset);
     for (int row = 0; row < rows; row += pack) {
-        int offset = row * WARP_SIZE * row_bytes(w);
-        emit(w->out, "%s%s%s ", mnemonic, pack == 4 ? ".v4" : pack == 2 ? ".v2" : "", w->type);
-        if (stores)
-            emit(w->out, "[%s+%d],", address, offset);
+        emit(w->out, "ld.global.nc%s%s ", pack == 4 ? ".v4" : pack == 2 ? ".v2" : "", w->type);
         for (int i = 0; i < pack; i++)
             emit(w->out, "%c%s", i ? ',' : '{', row_of(w, at, row + i).text);
-        if (stores)
-            emit(w->out, "};\n");
-        else
-            emit(w->out, "},[%s+%d];\n", address, offset);
+        emit(w->out, "},[%s+%" PRId64 "];\n", base.text, offset + row * WARP_SIZE * row_bytes(w));
     }
+    return at;
 }
 
 static place column(writer *w, uint32_t index, int spare_group) {
     for (int i = 0; i < w->kept_count; i++)
         if (w->kept[i] == index)
             return (place){.group = FIRST_KEPT + i};
-    place at = {.group = spare_group};
-    if (w->kept_count < KEPT_COLUMNS) {
-        at.group = FIRST_KEPT + w->kept_count;
-        w->kept[w->kept_count++] = index;
-    }
-    address_column(w, index);
-    move_packs(w, "ld.global.nc", "%at", at);
-    return at;
+    if (w->kept_count == KEPT_COLUMNS)
+        return load_column(w, index, spare_group);
+    w->kept[w->kept_count] = index;
+    return load_column(w, index, FIRST_KEPT + w->kept_count++);
 }
 
 static place slot(instruction code) {
@@ -132,35 +138,53 @@ static place operand(writer *w, instruction code) {
     }
 }
 
-/* `a` is the first argument and `rest` any others. `b`, unless it is NULL, goes to the mailbox. */
-static void call(writer *w, const char *function, const char *rest, place to, place a,
-                 const place *b) {
-    int rows = w->options.rows_per_thread, bytes = row_bytes(w);
-    if (b)
-        move_packs(w, "st.shared", "%mailbox", *b);
-    emit(w->out, "{\n.param .align %d .b8 a[%d],r[%d];\n", bytes, rows * bytes, rows * bytes);
-    for (int row = 0; row < rows; row++)
-        emit(w->out, "st.param%s [a+%d],%s;\n", w->type, row * bytes, row_of(w, a, row).text);
-    w->kept_count = 0; /* loading again is cheaper than keeping a column across a call */
-    emit(w->out, "call.uni (r),call_%s,(a%s);\n", function, rest);
-    for (int row = 0; row < rows; row++)
-        emit(w->out, "ld.param%s %s,[r+%d];\n", w->type, row_of(w, to, row).text, row * bytes);
+static const char *function_for(operation op) {
+#define IDENTIFIER(identifier, ...) #identifier,
+    static const char *const functions[OPERATION_COUNT] = {OPERATORS(IDENTIFIER)[OP_RAISE] =
+                                                               "RAISE"};
+    return functions[op];
+}
+
+/* `name` is that of a parameter or a result that holds one value for each row. */
+static void declare_rows(const writer *w, char name) {
+    emit(w->out, ".param .align %d .b8 %c[%d]", row_bytes(w), name,
+         w->options.rows_per_thread * row_bytes(w));
+}
+
+static void pass_rows(const writer *w, char name, place from) {
+    for (int row = 0; row < w->options.rows_per_thread; row++)
+        emit(w->out, "st.param%s [%c+%d],%s;\n", w->type, name, row * row_bytes(w),
+             row_of(w, from, row).text);
+}
+
+static void call(writer *w, operation op, place to, const place *operands, int count) {
+    emit(w->out, "{\n");
+    for (int i = 0; i <= count; i++) {
+        declare_rows(w, "abcd"[i]);
+        emit(w->out, ";\n");
+    }
+    for (int i = 0; i < count; i++)
+        pass_rows(w, "bcd"[i], operands[i]);
+    emit(w->out, "call.uni (a),call_%s,(%.*s);\n", function_for(op), 2 * count - 1, "b,c,d");
+    for (int row = 0; row < w->options.rows_per_thread; row++)
+        emit(w->out, "ld.param%s %s,[a+%d];\n", w->type, row_of(w, to, row).text,
+             row * row_bytes(w));
     emit(w->out, "}\n");
+    w->operand_counts[op] = count;
+    w->kept_count = 0; /* loading again is cheaper than keeping a column across a call */
 }
 
 static void write_raise(writer *w, instruction code, place to) {
     bool hoisted = SOURCE_OF(code) == FROM_CONSTANT;
-    if (hoisted)
-        emit(w->out, "add.u64 %%at,%%constants,%zu;\n", code.index * sizeof(word));
-    else
-        address_column(w, code.index);
-    call(w, "POWER", hoisted ? ",%at,0,0" : ",%at,%column_lines,0", to, w->accumulator, NULL);
+    place operands[3] = {w->accumulator};
+    for (int half = 0; half < 2; half++)
+        operands[1 + half] = hoisted ? constant(w, code.index + half, half ? "%low" : "%operand")
+                                     : load_column(w, code.index + half, TEMPORARY + half);
+    call(w, OP_RAISE, to, operands, 3);
 }
 
 static void write_operation(writer *w, instruction code, place to) {
-#define IDENTIFIER(identifier, ...) #identifier,
-    static const char *const functions[OPERATOR_COUNT] = {OPERATORS(IDENTIFIER)};
-    static const char *const mnemonics[OPERATOR_COUNT] = {
+    static const char *const mnemonics[OPERATION_COUNT] = {
         [OP_ADD] = "add.rn",    [OP_SUBTRACT] = "sub.rn", [OP_MULTIPLY] = "mul.rn",
         [OP_SQUARE] = "mul.rn", [OP_NEGATE] = "neg",      [OP_ABS] = "abs"};
     operation written = OPERATION_OF(code), op = written < OP_LITERAL ? written : reversed(written);
@@ -168,18 +192,15 @@ static void write_operation(writer *w, instruction code, place to) {
     place a = op == written ? w->accumulator : other, b = op == written ? other : w->accumulator;
     if (mnemonics[op])
         on_rows(w, mnemonics[op], to, a, takes_operand(op) || op == OP_SQUARE ? &b : NULL);
-    else if (op == OP_POWER)
-        call(w, "POWER", ",0,0,%mailbox", to, b, &a);
     else
-        call(w, functions[op], takes_operand(op) ? ",%mailbox" : "", to, a,
-             takes_operand(op) ? &b : NULL);
+        call(w, op, to, (place[]){a, b}, arity_of(op));
 }
 
 static void write_expression(writer *w, const word *next) {
     /* Registers of its own: ptxas takes far longer over one that many expressions write. */
     int rows = w->options.rows_per_thread;
-    emit(w->out, "{\n.reg %s %%b<%d>,%%v<%d>,%%loaded,%%operand;\n.reg .u64 %%at;\n", w->type, rows,
-         (FIRST_SLOT + w->slots) * rows);
+    emit(w->out, "{\n.reg %s %%b<%d>,%%v<%d>,%%loaded,%%operand,%%low;\n.reg .u64 %%at;\n", w->type,
+         rows, (FIRST_SLOT + w->slots) * rows);
     w->kept_count = 0;
     for (; OPERATION_OF(next->code) != OP_END; next++) {
         instruction code = next->code;
@@ -208,21 +229,50 @@ static void write_cases(writer *w, const programs *all, int64_t first, int64_t c
     for (int64_t i = first; i < first + count; i++) {
         emit(w->out, "expression_%" PRId64 ":\n", i);
         w->words = words_of(all, i);
+        w->start = all->entries[i].start - all->entries[first].start;
         w->literals = all->entries[i].literals;
         write_expression(w, w->words + FIRST_INSTRUCTION(all->entries[i]));
     }
     emit(w->out, "evaluated:");
 }
 
+static void declare_functions(const writer *w) {
+    bool custom = HAS_CUSTOM_CALLS(CUDA_VERSION / 1000, w->options.architecture);
+    for (int op = 0; op < OPERATION_COUNT; op++) {
+        if (w->operand_counts[op] == 0)
+            continue;
+        emit(w->out, ".extern .func (");
+        declare_rows(w, 'a');
+        emit(w->out, ") call_%s", function_for(op));
+        for (int i = 0; i < w->operand_counts[op]; i++) {
+            emit(w->out, i ? "," : "(");
+            declare_rows(w, "bcd"[i]);
+        }
+        emit(w->out, ")");
+        if (custom)
+            emit(w->out, " .abi_preserve %d .abi_preserve_control %d",
+                 find_variant(w->options.precision, w->options.rows_per_thread).kept_registers,
+                 KEPT_BARRIERS);
+        emit(w->out, ";\n");
+    }
+}
+
 bool write_module(text *out, const programs *all, int64_t first, int64_t count,
                   const ptx_options *options, we_error *error) {
+    static const char head[] = ".address_size 64\n", mark[] = "EXPRESSIONS_GO_HERE;";
+    const char *frame = find_image(IMAGE_FRAME, options->precision, options->rows_per_thread).bytes;
+    const char *target = strstr(frame, ".target"), *body = strstr(target, head) + strlen(head);
+    const char *middle = strstr(body, mark);
     text cases = {0};
     writer w = {&cases, *options, .slots = all->slots,
                 .type = options->precision == WE_FLOAT32 ? ".f32" : ".f64"};
     write_cases(&w, all, first, count);
+    w.out = out;
+    emit(out, "%.*s.target sm_%d\n%s", (int)(target - frame), frame,
+         (int)smaller(options->architecture, CUSTOM_CALLS_FROM), head);
+    declare_functions(&w);
     if (!cases.failed)
-        write_framed(out, find_image(IMAGE_FRAME, options->precision, options->rows_per_thread),
-                     cases.bytes.items);
+        emit(out, "%.*s%s%s", (int)(middle - body), body, cases.bytes.items, middle + strlen(mark));
     free(cases.bytes.items);
     return !(cases.failed || out->failed) || OUT_OF_MEMORY(error);
 }

@@ -70,11 +70,11 @@ if(CUDAToolkit_FOUND)
     set_tests_properties(engine.${subject} engine.${subject}.huge PROPERTIES RUN_SERIAL ON)
   endforeach()
 
-  find_library(NVJITLINK_LIBRARY nvJitLink HINTS ${CUDAToolkit_LIBRARY_DIR} REQUIRED)
   execute_process(COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} --list-gpu-code OUTPUT_VARIABLE listed)
   string(REGEX MATCHALL "[0-9]+" architectures "${listed}")
   warpeval_test_program(test_ptx SOURCES ptx.c
-    LIBRARIES engine_test_support warpeval CUDA::toolkit ${NVJITLINK_LIBRARY})
+    LIBRARIES engine_test_support warpeval_objects CUDA::toolkit)
+  target_include_directories(test_ptx PRIVATE ${PROJECT_SOURCE_DIR}/engine)
   warpeval_test(engine.ptx COMMAND test_ptx ${architectures})
 
   warpeval_test_program(test_linker SOURCES linker.c LIBRARIES warpeval_objects CUDA::toolkit)

@@ -34,6 +34,12 @@ static CUresult give_back(void *handle) {
     return CUDA_SUCCESS;
 }
 
+static void copy_lines(const CUDA_MEMCPY2D *shape) {
+    for (size_t line = 0; line < shape->Height; line++)
+        memcpy((char *)shape->dstDevice + line * shape->dstPitch,
+               (const char *)shape->srcDevice + line * shape->srcPitch, shape->WidthInBytes);
+}
+
 static int attribute(CUdevice_attribute which) {
     switch (which) {
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: return 9;
@@ -57,9 +63,9 @@ DEFINE(cuMemHostAlloc, (void **made, size_t bytes, unsigned flags), take(made, b
 DEFINE(cuStreamCreate, (CUstream *made, unsigned flags), take(made, 1))
 DEFINE(cuEventCreate, (CUevent *made, unsigned flags), take(made, 1))
 DEFINE(cuModuleLoadData, (CUmodule *made, const void *image), take(made, 1))
-DEFINE(cuModuleLoadDataEx,
-       (CUmodule *made, const void *image, unsigned count, CUjit_option *options, void **values),
+DEFINE(cuLinkCreate, (unsigned count, CUjit_option *options, void **values, CUlinkState *made),
        take(made, 1))
+DEFINE(cuLinkDestroy, (CUlinkState state), give_back(state))
 DEFINE(cuMemFree, (CUdeviceptr memory), give_back((void *)memory))
 DEFINE(cuMemFreeHost, (void *memory), give_back(memory))
 DEFINE(cuStreamDestroy, (CUstream stream), give_back(stream))
@@ -80,7 +86,6 @@ ANSWER(cuMemcpyHtoDAsync, (CUdeviceptr to, const void *from, size_t bytes, CUstr
        memcpy((void *)to, from, bytes))
 ANSWER(cuMemcpyDtoHAsync, (void *to, CUdeviceptr from, size_t bytes, CUstream stream),
        memcpy(to, (void *)from, bytes))
-ANSWER(cuMemcpyDtoDAsync, (CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream),
-       memcpy((void *)to, (void *)from, bytes))
+ANSWER(cuMemcpy2DUnaligned, (const CUDA_MEMCPY2D *shape), copy_lines(shape))
 /* clang-format on */
 /* NOLINTEND(misc-unused-parameters, readability-inconsistent-declaration-parameter-name) */
