@@ -23,7 +23,7 @@ sweeps:
   - {name: transpiler, evaluators: transpiler, rows: 262144, output: device}
   - {name: transpiler-f32, evaluators: transpiler, sets: gp, rows: 262144, precision: f32,
      output: loss}
-  - {name: wide, evaluators: interpreter, sets: gp, expressions: 50000, rows: 362, output: device}
+  - {name: wide, evaluators: interpreter, sets: gp, expressions: 250000, rows: 362, output: device}
   - {name: download, evaluators: interpreter, sets: poly, rows: 32768, output: host}
   - {name: jit, evaluators: transpiler, sets: gp, expressions: 16, rows: 1000, output: loss,
      jit: [nvjitlink, driver], jit_threads: 1, sampling: {seconds: 0, first_seconds: 0.15}}
