@@ -2,7 +2,8 @@
 
 A set is NAME.txt, with one expression a line, and NAME.params beside it. Data is uniform on
 [0.5, 2.5]. A figure is the median wall time of at least three warm runs; means are geometric.
-"agrees" is the share of sampled results that match warpeval's CPU evaluator, in the worst set.
+"agrees" is the share of sampled results that match warpeval's CPU evaluator, in the worst set;
+Float32 losses that are more than 0.1% from the Float64 ones are not sampled.
 The peers need numexpr, pyoperon, CuPy and nvcc; one that is missing is shown as failed.
 The exit code is 1 if any cell failed or was wrong.
 

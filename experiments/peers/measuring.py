@@ -82,7 +82,11 @@ def agreement(work: Workload, precision: Precision, trial: Trial) -> float:
     checked_rows = np.r_[0:run, rows - run : rows]
     expected = expected_values(work, chosen, checked_rows, precision, trial.output)
     close = np.isclose(values, expected, rtol=TOLERANCE[precision], atol=0, equal_nan=True)
-    return float(close.mean())
+    if trial.output is Output.loss and precision is Precision.f32:
+        # Near a pole one row decides a loss, and any two roundings of that row disagree.
+        finer = expected_values(work, chosen, checked_rows, Precision.f64, trial.output)
+        close = close[np.isclose(expected, finer, rtol=TOLERANCE[precision] / 10, atol=0)]
+    return float(close.mean()) if close.size else 0
 
 
 def serve(settings: Settings, entries: list[Entry], tasks: list[Task], sink: Connection) -> None:

@@ -6,9 +6,9 @@ from functools import partial
 
 import benchmark
 import numpy as np
-from library import Output, Precision
-from measuring import Entry
-from workload import Trial
+from library import Library, Output, Precision
+from measuring import Entry, agreement
+from workload import Settings, Shape, Trial, Workload
 
 TEXTS = "x1 / (p1 - x2)^3\n-exp(p2) * x2^-2\n2^x1 - -1.5\n"
 PARAMETERS = "3.5\n1,0.25\n\n"
@@ -61,3 +61,18 @@ def test_a_wrong_or_crashing_peer_gets_no_figure_and_costs_no_other(tmp_path, mo
     assert table["inexact"] == ["wrong", "", "0.0%", ""]
     assert float(table["right"][0]) > 0 and table["right"][2] == "100.0%"
     assert table["cpu"][3].endswith("x right")
+
+
+def test_a_float32_loss_is_checked_unless_rounding_decides_it(tmp_path):
+    (tmp_path / "set.txt").write_text("x1 + 1\n1 / (x1 + 100000 - 100000 - x1 + 1e-9)\n")
+    (tmp_path / "set.params").write_text("\n\n")
+    settings = Settings(Library(os.environ["WARPEVAL_LIBRARY"]), 1, tmp_path)
+    work = Workload.load(settings, tmp_path / "set.txt", Shape(2, 300))
+    right = np.mean((work.x[0] + 1 - work.target) ** 2)
+
+    def agreed(losses):
+        trial = Trial(Output.loss, lambda: None, np.array(losses).__getitem__)
+        return agreement(work, Precision.f32, trial)
+
+    assert agreed([right, 1]) == 1
+    assert agreed([1.02 * right, 1]) == 0
