@@ -16,8 +16,8 @@ typedef struct {
     double step, jit, jit_per_node; /* seconds, the last on one thread */
 } gpu_costs;
 
-static const gpu_costs interpreter_costs = {1, 4.6, 25e-6, 0, 0};
-static const gpu_costs transpiler_costs = {1.3, 3.2, 80e-6, 0.12, 450e-6};
+static const gpu_costs interpreter_costs = {0.92, 4.6, 25e-6, 0, 0};
+static const gpu_costs transpiler_costs = {1.32, 1.9, 80e-6, 0.06, 250e-6};
 
 static double results_of(const we_job *job) {
     return (double)job->expressions * (double)job->rows;

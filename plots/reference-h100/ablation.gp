@@ -14,8 +14,8 @@ footer = "gp, Float64, results in place. NVIDIA H100 80GB HBM3; Intel(R) Xeon(R)
 footer_lines = 1
 note_characters = 12
 array panel_max[2]; array panel_limit[2]
-p = 1; panel_max[p] = 3.4586e+03; panel_limit[p] = 0
-p = 2; panel_max[p] = 2.0553e+03; panel_limit[p] = 0
+p = 1; panel_max[p] = 3.5743e+03; panel_limit[p] = 0
+p = 2; panel_max[p] = 1.2445e+03; panel_limit[p] = 0
 array row_name[22]; array row_heads[22]; array row_place[22]
 r = 1; row_name[r] = "256 expressions, N = 10³, interpreter"; row_heads[r] = 1; row_place[r] = 0.500
 r = 2; row_name[r] = "no optimisation, 1 row a thread,"."\n"."launch per expression"; row_heads[r] = 0; row_place[r] = 1.925
@@ -36,7 +36,7 @@ r = 16; row_name[r] = "no optimisation, 1 row a thread,"."\n"."launch per expres
 r = 17; row_name[r] = "+ 32 expressions a module"; row_heads[r] = 0; row_place[r] = 20.700
 r = 18; row_name[r] = "+ nvJitLink"; row_heads[r] = 0; row_place[r] = 21.700
 r = 19; row_name[r] = "+ launch per module"; row_heads[r] = 0; row_place[r] = 22.700
-r = 20; row_name[r] = "+ 4 rows a thread"; row_heads[r] = 0; row_place[r] = 23.700
+r = 20; row_name[r] = "+ 2 rows a thread"; row_heads[r] = 0; row_place[r] = 23.700
 r = 21; row_name[r] = "+ hoisting and sharing in an expression"; row_heads[r] = 0; row_place[r] = 24.700
 r = 22; row_name[r] = "+ sharing across the batch"; row_heads[r] = 0; row_place[r] = 25.700
 row_lines = 26.200; row_characters = 41

@@ -20,7 +20,7 @@ x_log = 1; x_min = 5.5330e+01; x_max = 5.9222e+02; x_guide = 0
 array x_tic[4] = [64, 128, 256, 512]
 array x_tic_label[4] = ["64", "128", "256", "512"]
 y_label = "Throughput (Gnodes/s)"
-y_log = 0; y_min = 0.0000e+00; y_max = 3.1396e+03; y_guide = 0
+y_log = 0; y_min = 0.0000e+00; y_max = 3.2864e+03; y_guide = 0
 array y_tic[7] = [0, 500, 1000, 1500, 2000, 2500, 3000]
 array y_tic_label[7] = ["0", "500", "1000", "1500", "2000", "2500", "3000"]
 columns = 1

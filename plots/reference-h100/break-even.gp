@@ -18,9 +18,9 @@ x_log = 1; x_min = 6.1660e+02; x_max = 1.6218e+06; x_guide = 0
 array x_tic[4] = [1000, 10000, 100000, 1e+06]
 array x_tic_label[4] = ["10³", "10⁴", "10⁵", "10⁶"]
 y_label = "Evaluations of the batch"
-y_log = 1; y_min = 1.1034e+00; y_max = 3.7630e+06; y_guide = 0
-array y_tic[5] = [10, 100, 1000, 10000, 100000]
-array y_tic_label[5] = ["10", "100", "10³", "10⁴", "10⁵"]
+y_log = 1; y_min = 5.3107e-01; y_max = 5.6364e+04; y_guide = 0
+array y_tic[5] = [1, 10, 100, 1000, 10000]
+array y_tic_label[5] = ["1", "10", "100", "10³", "10⁴"]
 columns = 3
 array panel_title[6]
 panel_title[1] = "gp, results to host"

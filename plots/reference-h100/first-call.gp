@@ -20,7 +20,7 @@ x_log = 1; x_min = 6.1660e+02; x_max = 1.6218e+06; x_guide = 0
 array x_tic[4] = [1000, 10000, 100000, 1e+06]
 array x_tic_label[4] = ["10³", "10⁴", "10⁵", "10⁶"]
 y_label = "Time from text to first result"
-y_log = 1; y_min = 1.1385e-04; y_max = 8.2951e-01; y_guide = 0
+y_log = 1; y_min = 1.5653e-04; y_max = 4.8959e-01; y_guide = 0
 array y_tic[3] = [0.001, 0.01, 0.1]
 array y_tic_label[3] = ["1 ms", "10 ms", "100 ms"]
 columns = 3

@@ -14,9 +14,9 @@ symbol(note) = ""
 footer = "gp, 32 expressions, N = 10⁵, Float64, results in place. NVIDIA H100 80GB HBM3; Intel(R) Xeon(R) Processor"."\n"."with 16 threads."
 footer_lines = 2
 x_label = "Compile and load"
-x_log = 1; x_min = 2.9366e-02; x_max = 5.4104e-01; x_guide = 0
-array x_tic[4] = [0.05, 0.1, 0.2, 0.5]
-array x_tic_label[4] = ["50 ms", "100 ms", "200 ms", "500 ms"]
+x_log = 1; x_min = 1.7491e-02; x_max = 2.4144e-01; x_guide = 0
+array x_tic[4] = [0.02, 0.05, 0.1, 0.2]
+array x_tic_label[4] = ["20 ms", "50 ms", "100 ms", "200 ms"]
 y_label = "Loads at most this slow (%)"
 y_log = 0; y_min = 0.0000e+00; y_max = 1.0700e+02; y_guide = 0
 array y_tic[5] = [0, 25, 50, 75, 100]

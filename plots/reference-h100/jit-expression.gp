@@ -18,9 +18,9 @@ x_log = 1; x_min = 7.8458e-01; x_max = 4.0786e+01; x_guide = 0
 array x_tic[4] = [1, 4, 16, 32]
 array x_tic_label[4] = ["1", "4", "16", "32"]
 y_label = "JIT wall time per expression"
-y_log = 1; y_min = 4.0270e-03; y_max = 1.0232e-01; y_guide = 0
-array y_tic[5] = [0.005, 0.01, 0.02, 0.05, 0.1]
-array y_tic_label[5] = ["5 ms", "10 ms", "20 ms", "50 ms", "100 ms"]
+y_log = 1; y_min = 1.1747e-03; y_max = 4.3173e-02; y_guide = 0
+array y_tic[4] = [0.002, 0.005, 0.01, 0.02]
+array y_tic_label[4] = ["2 ms", "5 ms", "10 ms", "20 ms"]
 columns = 1
 array panel_title[1]
 panel_title[1] = ""

@@ -14,13 +14,13 @@ symbol(note) = ""
 footer = "NVIDIA H100 80GB HBM3; Intel(R) Xeon(R) Processor with 16 threads."
 footer_lines = 1
 x_label = "PTX in the module (kB)"
-x_log = 1; x_min = 1.5800e+01; x_max = 3.6675e+02; x_guide = 0
-array x_tic[4] = [20, 50, 100, 200]
-array x_tic_label[4] = ["20", "50", "100", "200"]
+x_log = 1; x_min = 9.9926e+00; x_max = 1.9644e+02; x_guide = 0
+array x_tic[4] = [10, 20, 50, 100]
+array x_tic_label[4] = ["10", "20", "50", "100"]
 y_label = "Compile and load of one module"
-y_log = 1; y_min = 2.0212e-02; y_max = 1.2342e+00; y_guide = 0
-array y_tic[5] = [0.05, 0.1, 0.2, 0.5, 1]
-array y_tic_label[5] = ["50 ms", "100 ms", "200 ms", "500 ms", "1 s"]
+y_log = 1; y_min = 1.6339e-02; y_max = 1.0506e+00; y_guide = 0
+array y_tic[4] = [0.03, 0.1, 0.3, 1]
+array y_tic_label[4] = ["30 ms", "100 ms", "300 ms", "1 s"]
 columns = 2
 array panel_title[2]
 panel_title[1] = "Float64"

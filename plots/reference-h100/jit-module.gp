@@ -18,9 +18,9 @@ x_log = 1; x_min = 7.8458e-01; x_max = 4.0786e+01; x_guide = 0
 array x_tic[4] = [1, 4, 16, 32]
 array x_tic_label[4] = ["1", "4", "16", "32"]
 y_label = "Compile and load of one module"
-y_log = 1; y_min = 4.5721e-02; y_max = 6.3113e-01; y_guide = 0
-array y_tic[4] = [0.05, 0.1, 0.2, 0.5]
-array y_tic_label[4] = ["50 ms", "100 ms", "200 ms", "500 ms"]
+y_log = 1; y_min = 2.0482e-02; y_max = 2.8273e-01; y_guide = 0
+array y_tic[3] = [0.05, 0.1, 0.2]
+array y_tic_label[3] = ["50 ms", "100 ms", "200 ms"]
 columns = 1
 array panel_title[1]
 panel_title[1] = ""

@@ -15,7 +15,7 @@ footer = "Float64. NVIDIA H100 80GB HBM3; Intel(R) Xeon(R) Processor with 16 thr
 footer_lines = 1
 note_characters = 3
 array panel_max[3]; array panel_limit[3]
-p = 1; panel_max[p] = 1.3380e+02; panel_limit[p] = 100
+p = 1; panel_max[p] = 1.2148e+02; panel_limit[p] = 100
 p = 2; panel_max[p] = 1.0000e+02; panel_limit[p] = 100
 p = 3; panel_max[p] = 1.0000e+02; panel_limit[p] = 100
 array row_name[35]; array row_heads[35]; array row_place[35]

@@ -15,7 +15,7 @@ footer = "generated, 128 expressions, N = 10⁶, Float64, results in place. NV
 footer_lines = 2
 note_characters = 4
 array panel_max[1]; array panel_limit[1]
-p = 1; panel_max[p] = 6.2407e+03; panel_limit[p] = 0
+p = 1; panel_max[p] = 7.5100e+03; panel_limit[p] = 0
 array row_name[9]; array row_heads[9]; array row_place[9]
 r = 1; row_name[r] = "core mix, CPU"; row_heads[r] = 0; row_place[r] = 0.500
 r = 2; row_name[r] = "arithmetic mix, CPU"; row_heads[r] = 0; row_place[r] = 1.500

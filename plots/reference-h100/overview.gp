@@ -15,8 +15,8 @@ footer = "Float64. NVIDIA H100 80GB HBM3; Intel(R) Xeon(R) Processor with 16 thr
 footer_lines = 1
 note_characters = 5
 array panel_max[2]; array panel_limit[2]
-p = 1; panel_max[p] = 6.3615e+03; panel_limit[p] = 0
-p = 2; panel_max[p] = 2.4464e+03; panel_limit[p] = 0
+p = 1; panel_max[p] = 9.7622e+03; panel_limit[p] = 0
+p = 2; panel_max[p] = 1.8211e+03; panel_limit[p] = 0
 array row_name[35]; array row_heads[35]; array row_place[35]
 r = 1; row_name[r] = "gp, 256 expressions, N = 10⁶, results to host"; row_heads[r] = 1; row_place[r] = 0.500
 r = 2; row_name[r] = "CPU"; row_heads[r] = 0; row_place[r] = 1.500

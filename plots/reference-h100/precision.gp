@@ -15,7 +15,7 @@ footer = "256 expressions, N = 10⁶. NVIDIA H100 80GB HBM3; Intel(R) Xeon(R) 
 footer_lines = 1
 note_characters = 5
 array panel_max[1]; array panel_limit[1]
-p = 1; panel_max[p] = 1.1943e+04; panel_limit[p] = 0
+p = 1; panel_max[p] = 1.8693e+04; panel_limit[p] = 0
 array row_name[28]; array row_heads[28]; array row_place[28]
 r = 1; row_name[r] = "gp, results in place"; row_heads[r] = 1; row_place[r] = 0.500
 r = 2; row_name[r] = "CPU, Float64"; row_heads[r] = 0; row_place[r] = 1.500

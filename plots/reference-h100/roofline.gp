@@ -20,7 +20,7 @@ x_log = 1; x_min = 5.6614e-01; x_max = 1.2245e+02; x_guide = 0
 array x_tic[5] = [1, 3, 10, 30, 100]
 array x_tic_label[5] = ["1", "3", "10", "30", "100"]
 y_label = "Estimated instructions (10⁹/s)"
-y_log = 1; y_min = 2.7352e+01; y_max = 5.2489e+04; y_guide = 0
+y_log = 1; y_min = 2.7282e+01; y_max = 5.2494e+04; y_guide = 0
 array y_tic[3] = [100, 1000, 10000]
 array y_tic_label[3] = ["100", "1000", "10000"]
 columns = 3

@@ -19,9 +19,9 @@ x_log = 1; x_min = 5.7146e+00; x_max = 1.5557e+02; x_guide = 0
 array x_tic[5] = [7, 15, 31, 63, 127]
 array x_tic_label[5] = ["7", "15", "31", "63", "127"]
 y_label = "Throughput (Gnodes/s)"
-y_log = 1; y_min = 3.2300e+01; y_max = 5.5265e+03; y_guide = 0
-array y_tic[4] = [100, 300, 1000, 3000]
-array y_tic_label[4] = ["100", "300", "1000", "3000"]
+y_log = 1; y_min = 2.4509e+01; y_max = 5.7975e+03; y_guide = 0
+array y_tic[5] = [30, 100, 300, 1000, 3000]
+array y_tic_label[5] = ["30", "100", "300", "1000", "3000"]
 columns = 1
 array panel_title[1]
 panel_title[1] = ""

@@ -21,7 +21,7 @@ x_log = 1; x_min = 6.1660e+02; x_max = 1.6218e+06; x_guide = 0
 array x_tic[4] = [1000, 10000, 100000, 1e+06]
 array x_tic_label[4] = ["10³", "10⁴", "10⁵", "10⁶"]
 y_label = "Speed-up over the CPU (×)"
-y_log = 1; y_min = 7.4137e-04; y_max = 1.7965e+02; y_guide = 1
+y_log = 1; y_min = 7.8724e-04; y_max = 1.2550e+02; y_guide = 1
 array y_tic[6] = [0.001, 0.01, 0.1, 1, 10, 100]
 array y_tic_label[6] = ["0.001", "0.01", "0.1", "1", "10", "100"]
 columns = 3

@@ -20,9 +20,9 @@ x_log = 1; x_min = 6.1660e+02; x_max = 1.6218e+06; x_guide = 0
 array x_tic[4] = [1000, 10000, 100000, 1e+06]
 array x_tic_label[4] = ["10³", "10⁴", "10⁵", "10⁶"]
 y_label = "Throughput (Gnodes/s)"
-y_log = 1; y_min = 2.2852e+01; y_max = 9.1937e+03; y_guide = 0
-array y_tic[5] = [30, 100, 300, 1000, 3000]
-array y_tic_label[5] = ["30", "100", "300", "1000", "3000"]
+y_log = 1; y_min = 3.8892e-01; y_max = 1.8940e+04; y_guide = 0
+array y_tic[5] = [1, 10, 100, 1000, 10000]
+array y_tic_label[5] = ["1", "10", "100", "1000", "10000"]
 columns = 3
 array panel_title[6]
 panel_title[1] = "gp, results to host"

@@ -20,7 +20,7 @@ x_log = 1; x_min = 6.1660e+02; x_max = 1.6218e+06; x_guide = 0
 array x_tic[4] = [1000, 10000, 100000, 1e+06]
 array x_tic_label[4] = ["10³", "10⁴", "10⁵", "10⁶"]
 y_label = "Time per evaluation"
-y_log = 1; y_min = 1.5042e-05; y_max = 2.0323e-01; y_guide = 0
+y_log = 1; y_min = 1.4446e-05; y_max = 2.4268e-01; y_guide = 0
 array y_tic[4] = [0.0001, 0.001, 0.01, 0.1]
 array y_tic_label[4] = ["100 µs", "1 ms", "10 ms", "100 ms"]
 columns = 3

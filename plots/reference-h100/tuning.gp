@@ -14,7 +14,7 @@ footer = "256 expressions, N = 10⁶, Float64, results in place. NVIDIA H100 8
 footer_lines = 2
 note_characters = 4
 array panel_max[3]; array panel_limit[3]
-p = 1; panel_max[p] = 5.9112e+03; panel_limit[p] = 0
+p = 1; panel_max[p] = 5.9700e+03; panel_limit[p] = 0
 p = 2; panel_max[p] = 1.0000e+02; panel_limit[p] = 100
 p = 3; panel_max[p] = 3.2000e+01; panel_limit[p] = 32
 array row_name[28]; array row_heads[28]; array row_place[28]

@@ -79,22 +79,26 @@ static void the_choice_is_within_a_quarter_of_the_best(void **state) {
     assert_true(jobs > 40);
 }
 
-/* The study's `poly` repays its compile after some thousands of steps, and `gp` never. */
-static void only_plain_arithmetic_repays_a_compile(void **state) {
+/* The study's `poly` repays its compile after some hundreds of steps, and `gp` after thousands. */
+static void plain_arithmetic_repays_a_compile_first(void **state) {
     (void)state;
     g_autoptr(result_set) study = results_read(study_path, NULL);
     assert_non_null(study);
     machine = RUN_AT(study, 0);
-    we_job poly = {256, 7134, 3226, 1000000, 5, 100000, .output = WE_OUTPUT_LOSS}, gp = poly;
+    we_job poly = {256, 7134, 3226, 1000000, 5, 1000, .output = WE_OUTPUT_LOSS}, gp = poly;
     gp.nodes = 7920;
     gp.work = 21061;
     assert_int_equal(we_choose_evaluator(&poly, NULL), WE_TRANSPILER);
     assert_int_equal(we_choose_evaluator(&gp, NULL), WE_INTERPRETER);
+    poly.steps = 100;
+    gp.steps = 10000;
+    assert_int_equal(we_choose_evaluator(&poly, NULL), WE_INTERPRETER);
+    assert_int_equal(we_choose_evaluator(&gp, NULL), WE_TRANSPILER);
 }
 
 int main(int argc, char **argv) {
     study_path = argv[argc - 1];
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_choice_is_within_a_quarter_of_the_best),
-                                       cmocka_unit_test(only_plain_arithmetic_repays_a_compile)};
+                                       cmocka_unit_test(plain_arithmetic_repays_a_compile_first)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
