@@ -76,6 +76,8 @@ ANSWER(cuCtxPushCurrent, (CUcontext context), held++)
 ANSWER(cuCtxPopCurrent, (CUcontext *context), held--)
 ANSWER(cuDevicePrimaryCtxRetain, (CUcontext *context, CUdevice card), *context = (CUcontext)&held)
 ANSWER(cuDriverGetVersion, (int *version), *version = CUDA_VERSION)
+ANSWER(cuDeviceTotalMem, (size_t *total, CUdevice card), *total = (size_t)1 << 34)
+ANSWER(cuMemGetInfo, (size_t *unused, size_t *total), *unused = *total = (size_t)1 << 34)
 ANSWER(cuDeviceGetCount, (int *count), *count = 1)
 ANSWER(cuDeviceGetAttribute, (int *value, CUdevice_attribute which, CUdevice card),
        *value = attribute(which))
