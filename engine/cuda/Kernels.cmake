@@ -10,8 +10,8 @@ list(GET supported 0 oldest)
 
 if(WARPEVAL_ARCHITECTURES STREQUAL "all")
   # Machine code runs on later cards of its major version.
-  list(FILTER supported INCLUDE REGEX "0$|^${oldest}$")
   set(architectures ${supported})
+  list(FILTER architectures INCLUDE REGEX "0$|^${oldest}$")
 elseif(WARPEVAL_ARCHITECTURES STREQUAL "native")
   execute_process(COMMAND ${CUDAToolkit_BIN_DIR}/__nvcc_device_query OUTPUT_VARIABLE found ERROR_QUIET)
   string(REGEX MATCHALL "[0-9]+" architectures "${found}")
@@ -30,6 +30,10 @@ foreach(architecture ${architectures})
   endif()
   list(APPEND relocatable_code -gencode=arch=compute_${source},code=sm_${architecture})
 endforeach()
+# For 10.3 the linker picks 10.0's relocatable code, and then refuses it.
+if(100 IN_LIST architectures AND 103 IN_LIST supported AND NOT 103 IN_LIST architectures)
+  list(APPEND relocatable_code -gencode=arch=compute_80,code=sm_103)
+endif()
 
 set(nvcc_flags -I${CMAKE_CURRENT_SOURCE_DIR} --fmad=false)
 if(CMAKE_COMPILE_WARNING_AS_ERROR)
