@@ -30,7 +30,10 @@ function(add_cpu_variant simd)
 endfunction()
 add_cpu_variant(none)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  add_cpu_variant(avx2 -mavx2 -mfma)
+  # Sixteen registers need care. Generic tuning copies vectors in halves, vectorising puts the
+  # dispatch's integers in them, and GCC would move each row's lookups back to where they are used.
+  add_cpu_variant(avx2 -mavx2 -mfma -mtune=znver2 -fno-tree-vectorize
+                  $<$<C_COMPILER_ID:GNU>:-fno-tree-ter>)
   add_cpu_variant(avx512 -mavx512f -mavx512dq -mfma)
 endif()
 

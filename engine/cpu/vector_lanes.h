@@ -30,8 +30,6 @@ typedef BY_PRECISION(int64_t, int32_t) condition __attribute__((vector_size(VECT
 typedef BY_PRECISION(uint64_t, uint32_t) real_bits __attribute__((vector_size(VECTOR_BYTES)));
 enum { LANES = VECTOR_BYTES / sizeof(scalar), HIGH_SHIFT = PRECISION - 32 };
 
-_Alignas(64) static const scalar tables[TABLE_COUNT][TABLE_SIZE] = TABLE_VALUES;
-
 INLINE real splat(scalar value) {
     return INTRINSIC(set1)(value);
 }
@@ -76,6 +74,8 @@ INLINE real add_to_high_word(real a, integer b) {
 }
 
 #ifdef __AVX512F__
+_Alignas(64) static const scalar tables[TABLE_COUNT][TABLE_SIZE] = TABLE_VALUES;
+
 INLINE real to_real(integer a) {
     return BY_PRECISION(_mm512_cvtepi64_pd((__m512i)((condition)a >> HIGH_SHIFT)),
                         _mm512_cvtepi32_ps((__m512i)a));
@@ -104,13 +104,37 @@ INLINE integer unsigned_max(integer a, integer b) {
 INLINE bool any_at_least(integer a, uint32_t limit) {
     return INTRINSIC(movemask)((real)((natural)a >= limit));
 }
-/* Loads by lane: AVX2's gather is no faster, and on many processors far slower. */
-INLINE real lookup(table which, integer index) {
-    real_bits at = ((real_bits)index >> HIGH_SHIFT) & (TABLE_SIZE - 1);
-    real entries = {0};
-    UNROLLED for (int lane = 0; lane < LANES; lane++) entries[lane] = tables[which][at[lane]];
-    return entries;
+
+/* AVX2's gather is no faster than a load for each lane, and on many processors far slower. Tables
+ * are interleaved in pairs, so that the compiler can serve lookups in both from the same loads. */
+#define HAS_SLOW_LOOKUPS
+_Alignas(64) static const scalar table_pairs[TABLE_COUNT / 2][2 * TABLE_SIZE] = PAIRED_TABLE_VALUES;
+
+INLINE const scalar *pair_at(table which, uint64_t index) {
+    return table_pairs[which / 2] + 2 * (index % TABLE_SIZE);
 }
+
+/* Indices leave the vector two at a time, in 64 bits. */
+#if PRECISION == 64
+INLINE real lookup(table which, integer index) {
+    __m128i at = (__m128i)_mm_shuffle_ps(_mm256_castps256_ps128((__m256)index),
+                                         _mm256_extractf128_ps((__m256)index, 1), 0xdd);
+    real even = _mm256_loadu2_m128d(pair_at(which, at[1]), pair_at(which, at[0]));
+    real odd = _mm256_loadu2_m128d(pair_at(which, at[1] >> 32), pair_at(which, at[0] >> 32));
+    return which % 2 ? _mm256_unpackhi_pd(even, odd) : _mm256_unpacklo_pd(even, odd);
+}
+#else
+INLINE __m128 load_two_pairs(table which, uint64_t at) {
+    __m128 first = (__m128)_mm_loadu_si64(pair_at(which, at));
+    return _mm_loadh_pi(first, (const __m64 *)pair_at(which, at >> 32));
+}
+INLINE real lookup(table which, integer index) {
+    __m256i at = (__m256i)index;
+    real even = _mm256_set_m128(load_two_pairs(which, at[2]), load_two_pairs(which, at[0]));
+    real odd = _mm256_set_m128(load_two_pairs(which, at[3]), load_two_pairs(which, at[1]));
+    return which % 2 ? _mm256_shuffle_ps(even, odd, 0xdd) : _mm256_shuffle_ps(even, odd, 0x88);
+}
+#endif
 #endif
 
 INLINE bool any_true(condition test) {

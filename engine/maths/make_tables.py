@@ -123,6 +123,12 @@ def write(form: Format) -> None:
     for name, values in polynomials.items():
         print(f"#define {name}_COEFFICIENTS {row(values)}")
     print("#define TABLE_VALUES {" + ", ".join(row(values) for values in tables.values()) + "}")
+    listed = list(tables.values())
+    paired = [
+        [entry for pair in zip(first, second, strict=True) for entry in pair]
+        for first, second in zip(listed[::2], listed[1::2], strict=True)
+    ]
+    print("#define PAIRED_TABLE_VALUES {" + ", ".join(map(row, paired)) + "}")
 
 
 def main() -> None:

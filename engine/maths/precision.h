@@ -55,7 +55,7 @@ typedef float scalar;
 #define USUALLY(test) __builtin_expect(test, 1)
 
 /* A table is 128 bytes: one row of shared-memory banks, so lookups never conflict, and two
- * AVX-512 registers, so a lookup is one permutation. */
+ * AVX-512 registers, so a lookup is one permutation. AVX2 reads them in pairs, in this order. */
 enum { TABLE_SIZE = 1 << TABLE_BITS };
 typedef enum {
     INVERSE_TABLE,

@@ -117,7 +117,32 @@ INLINE rows ordinary_raise_rows(rows_of_two_words log2, rows y) {
 
 UNARY_IN_TURN(any_exp_rows, any_exp(a))
 UNARY_IN_TURN(any_log_rows, any_log(a))
-UNARY_BY_ROW(ordinary_log_rows, log_of(reduce_ordinary(a)))
+
+/* Slow lookups overlap only if all rows start theirs before any starts its polynomial. */
+#ifdef HAS_SLOW_LOOKUPS
+enum { GROUP = ROWS };
+#else
+enum { GROUP = 1 };
+#endif
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is declared */
+#define EACH_GROUP(first) UNROLLED for (int first = 0; first < ROWS; first += GROUP)
+#define EACH_MEMBER(i) UNROLLED for (int i = 0; i < GROUP; i++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+INLINE void reduce_group(const real *x, reduced parts[GROUP]) {
+    EACH_MEMBER (i)
+        parts[i] = reduce_ordinary(x[i]);
+}
+
+INLINE rows ordinary_log_rows(rows x) {
+    EACH_GROUP (first) {
+        reduced parts[GROUP];
+        reduce_group(x.row + first, parts);
+        EACH_MEMBER (i)
+            x.row[first + i] = log_of(parts[i]);
+    }
+    return x;
+}
 
 INLINE rows rows_EXP(rows y) {
     rows_of_two_words log2 = {on_every_row(log2_of_e().high), on_every_row(log2_of_e().low)};
@@ -131,10 +156,14 @@ INLINE rows rows_LOG(rows x) {
 INLINE rows_of_two_words log2_rows(rows x) {
     rows_of_two_words log2 = {on_every_row(splat(NAN)), x}; /* deferred to any_raise */
     if (USUALLY(all_positive_from(x, 1)))
-        EACH_ROW (i) {
-            two_words each = log2_of(reduce_ordinary(x.row[i]));
-            log2.high.row[i] = each.high;
-            log2.low.row[i] = each.low;
+        EACH_GROUP (first) {
+            reduced parts[GROUP];
+            reduce_group(x.row + first, parts);
+            EACH_MEMBER (i) {
+                two_words each = log2_of(parts[i]);
+                log2.high.row[first + i] = each.high;
+                log2.low.row[first + i] = each.low;
+            }
         }
     return log2;
 }
