@@ -1,5 +1,6 @@
 /* Finds the command that the first argument names, and hands it the rest. */
 #include "commands/commands.h"
+#include "support/affinity.h"
 #include "support/failure.h"
 
 #include <argp.h>
@@ -71,6 +72,9 @@ int main(int argc, char **argv) {
 
     g_autofree char *name = g_strconcat("warpeval ", chosen.command->name, NULL);
     argv[chosen.position] = name;
+    /* Only these two evaluate in their own process. */
+    if (chosen.command->run != command_eval && chosen.command->run != command_worker)
+        unbind_thread();
     int code = chosen.command->run(argc - chosen.position, argv + chosen.position);
     if ((fflush(stdout) != 0 || ferror(stdout)) && code != EXIT_BAD_INPUT) {
         fprintf(stderr, "warpeval: cannot write standard output: %s\n", g_strerror(errno));

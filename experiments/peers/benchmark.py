@@ -156,6 +156,8 @@ def main(further_entries: Sequence[Entry] = ()) -> int:
     arguments = parse_arguments()
     os.environ["CUDA_CACHE_DISABLE"] = "1"
     os.environ["NUMEXPR_MAX_THREADS"] = str(arguments.threads)
+    # OpenMP would bind this thread to one core, and the peers' threads would inherit that.
+    os.environ["OMP_PROC_BIND"] = "false"
     settings = Settings(Library(arguments.library), arguments.threads, arguments.kernel_cache)
     sections = dict(arguments.section or SECTIONS.items())
     entries = [

@@ -191,3 +191,10 @@ def test_later_columns_are_ignored_and_damage_is_named(suite):
     with h5py.File(suite.folder / "out.h5", "r+") as file:
         file.attrs["format_version"] = 2
     assert "format version 2" in suite.call("export", "out.h5", code=2).stderr
+
+
+@pytest.mark.parametrize("binding", [{"OMP_PROC_BIND": "true"}, {"OMP_PLACES": "cores"}])
+def test_bound_threads_still_have_every_processor(suite, binding, monkeypatch):
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    suite.run(env=binding)
+    assert int(suite.export()[0]["used_threads"]) == len(os.sched_getaffinity(0))
