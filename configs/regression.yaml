@@ -19,11 +19,19 @@ sweeps:
   - {name: interpreter, evaluators: interpreter, expressions: 1024, rows: 262144, output: device}
   - {name: interpreter-f32, evaluators: interpreter, sets: gp, expressions: 1024, rows: 262144,
      precision: f32, output: loss}
-  # Every round compiles these again.
-  - {name: transpiler, evaluators: transpiler, rows: 262144, output: device}
-  - {name: transpiler-f32, evaluators: transpiler, sets: gp, rows: 262144, precision: f32,
+  - {name: interpreter-loss, evaluators: interpreter, sets: gp, expressions: 1024, rows: 262144,
      output: loss}
-  - {name: wide, evaluators: interpreter, sets: gp, expressions: 250000, rows: 362, output: device}
-  - {name: download, evaluators: interpreter, sets: poly, rows: 32768, output: host}
+  - {name: operators, evaluators: interpreter, sets: gp, mix: all, expressions: 1024, rows: 262144,
+     output: device}
+  # Every round compiles these again, so they take their time from the rows.
+  - {name: transpiler, evaluators: transpiler, rows: 1e6, output: device}
+  - {name: transpiler-f32, evaluators: transpiler, sets: gp, rows: 1e6, precision: f32,
+     output: loss}
+  # These copy on all of the host's threads, whose time needs more samples to settle. With fewer
+  # rows, sending the wide batch's parameters is a third of its time and most of its noise.
+  - {name: wide, evaluators: interpreter, sets: gp, expressions: 250000, rows: 1086, output: device,
+     sampling: {seconds: 0.05}}
+  - {name: download, evaluators: interpreter, sets: poly, rows: 32768, output: host,
+     sampling: {seconds: 0.05}}
   - {name: jit, evaluators: transpiler, sets: gp, expressions: 16, rows: 1000, output: loss,
-     jit: [nvjitlink, driver], jit_threads: 1, sampling: {seconds: 0, first_seconds: 0.15}}
+     jit: [nvjitlink, driver], jit_threads: 1, sampling: {seconds: 0, first_seconds: 0.1}}
