@@ -209,7 +209,7 @@ comparison *compare_results(const result_set *base, const result_set *new, compa
     size_t times = 0;
     for (guint i = 0; i < compared->findings->len; i++)
         times += FINDING_AT(compared, i)->time != NULL;
-    compared->confidence = 1 - FAMILY_ERROR / (double)MAX(times, 1) / rule.looks;
+    compared->confidence = 1 - NOMINAL_ERROR / (double)MAX(times, 1) / rule.looks;
     for (guint i = 0; i < compared->findings->len; i++) {
         finding *found = FINDING_AT(compared, i);
         if (found->time)

@@ -4,8 +4,12 @@
 
 #include "store/results.h"
 
-/* The chance that any interval of a comparison, at any look, misses its true ratio. */
-#define FAMILY_ERROR 0.01
+/* What is divided among the intervals of a comparison, at all looks. */
+#define NOMINAL_ERROR 0.01
+
+/* The chance that any of them misses its true ratio. Student's distribution only approximates a
+ * trimmed mean's, and this far out in the tails it gives about half the true chance. */
+#define FAMILY_ERROR (2 * NOMINAL_ERROR)
 
 enum { BASE, NEW, SIDES };
 

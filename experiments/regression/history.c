@@ -156,7 +156,7 @@ history *history_read(const char *folder, thresholds smallest, GError **error) {
     for (guint i = 0; i < past->series->len; i++) {
         history_series *series = past->series->pdata[i];
         series->steps = find_steps(series->rounds, threshold_for(smallest, series->kind),
-                                   FAMILY_ERROR / past->series->len);
+                                   NOMINAL_ERROR / past->series->len);
     }
     return g_steal_pointer(&past);
 }

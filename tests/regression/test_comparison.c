@@ -223,7 +223,7 @@ static void drift_cancels_in_pairs(G_GNUC_UNUSED void **state) {
     expect_verdicts(compared, "same, slower", 1);
 }
 
-/* With no threshold to help, the error control alone must hold: 1% of 300 suites is 3. */
+/* With no threshold to help, the error control alone must hold: 2% of 300 suites is 6. */
 static void identical_builds_rarely_differ(G_GNUC_UNUSED void **state) {
     int alarms = 0;
     for (int trial = 0; trial < 300; trial++) {
@@ -232,6 +232,22 @@ static void identical_builds_rarely_differ(G_GNUC_UNUSED void **state) {
         alarms += compared->counts[VERDICT_SLOWER] || compared->counts[VERDICT_FASTER];
     }
     assert_in_range(alarms, 0, 7);
+}
+
+/* Ten rounds are the fewest to be trimmed, where Student's distribution fits worst. */
+static void the_stated_confidence_holds_for_trimmed_rounds(G_GNUC_UNUSED void **state) {
+    enum { SUITES = 20000, CELLS = 10, ROUNDS = 10 };
+    g_autoptr(simulation) whole = simulate(CELLS, 0, 0);
+    g_autoptr(comparison) compared = compare_after(whole, ROUNDS);
+    int misses = 0;
+    for (int cell = 0; cell < SUITES * CELLS; cell++) {
+        double ratios[ROUNDS];
+        for (int i = 0; i < ROUNDS; i++)
+            ratios[i] = gsl_ran_lognormal(whole->random, 0, 0.05);
+        estimate ratio = estimate_over_rounds(ratios, ROUNDS, compared->confidence);
+        misses += ratio.low > 1 || ratio.high < 1;
+    }
+    assert_in_range(misses, (int)(SUITES * FAMILY_ERROR / 2), (int)(SUITES * FAMILY_ERROR));
 }
 
 int main(void) {
@@ -246,6 +262,7 @@ int main(void) {
         cmocka_unit_test(the_first_look_outlasts_the_time_limit),
         cmocka_unit_test(drift_cancels_in_pairs),
         cmocka_unit_test(identical_builds_rarely_differ),
+        cmocka_unit_test(the_stated_confidence_holds_for_trimmed_rounds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
