@@ -9,8 +9,8 @@ sets:
 sampling: {rounds: 10, seconds: 0.01, first_seconds: 0, warmup_seconds: 0.002, tolerance: 0.002,
            check_nodes: 5e4}
 sweeps:
-  # On one thread, a busy neighbour disturbs few samples.
-  - {name: cpu, evaluators: cpu, expressions: 64, rows: 8192, precision: [f64, f32], output: loss,
+  # On one thread and under a millisecond, a busy neighbour interrupts few samples.
+  - {name: cpu, evaluators: cpu, expressions: 64, rows: 2048, precision: [f64, f32], output: loss,
      threads: 1}
   - {name: cpu-threads, evaluators: cpu, sets: gp, expressions: 64, rows: 8192, output: host}
   - {name: parsing, evaluators: cpu, sets: gp, rows: 16, output: loss, threads: 1,
