@@ -38,12 +38,12 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 
 if(CUDAToolkit_FOUND)
-  include(cuda/Kernels.cmake)
+  include(gpu/Kernels.cmake)
   target_sources(warpeval_objects PRIVATE
-    cuda/card.c cuda/driver.c cuda/timeline.c cuda/transfer.c
+    gpu/driver/card.c gpu/driver/driver.c gpu/driver/timeline.c gpu/driver/transfer.c
     gpu/backend.c gpu/ceilings.c gpu/device.c gpu/evaluate.c gpu/footprint.c gpu/launches.c
     gpu/spans.c gpu/tuning.c
-    transpiler/jit.c transpiler/linker.c transpiler/ptx.c)
+    gpu/transpiler/jit.c gpu/transpiler/linker.c gpu/transpiler/ptx.c)
   target_include_directories(warpeval_objects SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
   target_compile_definitions(warpeval_objects PRIVATE TOOLKIT_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}"
     NVJITLINK_NAME="libnvJitLink.so.${CUDAToolkit_VERSION_MAJOR}")

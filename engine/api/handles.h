@@ -1,7 +1,7 @@
 #ifndef API_HANDLES_H
 #define API_HANDLES_H
 
-#include "backend/backend.h"
+#include "api/backend.h"
 
 /* The most memory that a batch's common subtrees may take. */
 #define MAX_COMMON_BYTES ((int64_t)512 << 20)

@@ -1,5 +1,5 @@
 /* Looking at expressions without evaluating them. */
-#include "backend/backend.h"
+#include "api/backend.h"
 #include "program/print.h"
 
 #include <locale.h>

@@ -1,5 +1,5 @@
 /* Stands in for gpu/ in a build without the CUDA toolkit, where no GPU engine can exist. */
-#include "backend/backend.h"
+#include "api/backend.h"
 
 static we_status refuse(we_error *error) {
     we_error failure;

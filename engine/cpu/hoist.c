@@ -3,7 +3,7 @@
 #include "cpu/lanes.h"
 
 #include "cpu/kernels.h"
-#include "machine/hoist.h"
+#include "kernel/hoist.h"
 
 void JOIN(hoist_, VARIANT)(word *words, const entry *program, const double *parameters) {
     copy_parameters(words, *program, parameters, 0, 1);

@@ -4,7 +4,7 @@
 #include "cpu/lanes.h"
 
 #include "cpu/kernels.h"
-#include "maths/rows.h"
+#include "kernel/rows.h"
 
 #include <string.h>
 
@@ -46,7 +46,7 @@ INLINE void store_slot(const memory *at, uint32_t index, rows values) {
 #define load_far_slot load_slot /* every slot is near */
 #define store_far_slot store_slot
 
-#include "machine/machine.h"
+#include "kernel/machine.h"
 
 /* As many Float64s as fill a register, and the results that widen to them. */
 enum { SUMS = LANES > 1 ? LANES *PRECISION / 64 : 1 };

@@ -1,7 +1,7 @@
 #ifndef CPU_PROCESSOR_H
 #define CPU_PROCESSOR_H
 
-#include "backend/backend.h"
+#include "api/backend.h"
 #include "cpu/kernels.h"
 
 we_simd best_simd(void);

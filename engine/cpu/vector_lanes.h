@@ -1,11 +1,11 @@
-/* Lanes as wide as AVX2 or AVX-512, whichever this compilation targets. See maths/precision.h.
+/* Lanes as wide as AVX2 or AVX-512, whichever this compilation targets. See kernel/precision.h.
  *
  * An `integer` is 32-bit lanes over the same bytes as a `real`. In Float64 only the upper one of
  * each pair means anything, so taking a high word costs nothing. */
 #ifndef CPU_VECTOR_LANES_H
 #define CPU_VECTOR_LANES_H
 
-#include "maths/precision.h"
+#include "kernel/precision.h"
 
 #include <immintrin.h>
 #include <sleef.h>

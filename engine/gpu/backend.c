@@ -1,8 +1,8 @@
 /* Engines, data and batches on a GPU. */
 #include "gpu/gpu.h"
 
-#include "cuda/transfer.h"
-#include "transpiler/convention.h"
+#include "gpu/driver/transfer.h"
+#include "gpu/transpiler/convention.h"
 
 #include <string.h>
 

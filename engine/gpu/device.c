@@ -1,8 +1,8 @@
 /* What callers may do with a GPU engine's card besides evaluating. */
 #include "gpu/gpu.h"
 
-#include "cuda/timeline.h"
-#include "cuda/transfer.h"
+#include "gpu/driver/timeline.h"
+#include "gpu/driver/transfer.h"
 
 /* Enters the engine's card, or returns NULL. */
 static card *enter_engine(we_engine *engine, bool arguments_valid, we_error *error) {

@@ -5,8 +5,8 @@
  */
 #include "gpu/launches.h"
 
-#include "cuda/timeline.h"
-#include "cuda/transfer.h"
+#include "gpu/driver/timeline.h"
+#include "gpu/driver/transfer.h"
 #include "gpu/spans.h"
 
 #include <string.h>

@@ -3,7 +3,7 @@
 #ifndef GPU_FOOTPRINT_H
 #define GPU_FOOTPRINT_H
 
-#include "backend/backend.h"
+#include "api/backend.h"
 
 /* Bytes, as estimated here, that an H100's instruction cache has room for. */
 enum {

@@ -2,10 +2,10 @@
 #ifndef GPU_GPU_H
 #define GPU_GPU_H
 
-#include "backend/backend.h"
-#include "cuda/arguments.h"
-#include "cuda/card.h"
-#include "transpiler/jit.h"
+#include "api/backend.h"
+#include "gpu/device/arguments.h"
+#include "gpu/driver/card.h"
+#include "gpu/transpiler/jit.h"
 
 /* A copy of some programs on the card, in one allocation that starts with the entries. */
 typedef struct {

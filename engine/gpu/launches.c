@@ -1,5 +1,6 @@
 /* A sweep is launched with as many blocks as the card holds at once, and its work cut into runs
- * for them: see cuda/sweep.cuh. The interpreter takes one launch, and the transpiler one a module.
+ * for them: see gpu/device/sweep.cuh. The interpreter takes one launch, and the transpiler one a
+ * module.
  */
 #include "gpu/launches.h"
 

@@ -1,5 +1,5 @@
-/* How a launch's work is cut up for cuda/sweep.cuh: rows into chunks, chunks into spans, and items
- * into runs. */
+/* How a launch's work is cut up for gpu/device/sweep.cuh: rows into chunks, chunks into spans, and
+ * items into runs. */
 #ifndef GPU_SPANS_H
 #define GPU_SPANS_H
 

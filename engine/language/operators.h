@@ -23,7 +23,7 @@
     X(FLOOR,    "floor", 1,  2, floor(a))                                                          \
     X(CEIL,     "ceil",  1,  2, ceil(a))
 
-/* Computed in maths/: within 2 ulp in Float64 and 4 in Float32. */
+/* Computed in kernel/: within 2 ulp in Float64 and 4 in Float32. */
 #define CORE_OPERATORS(X)                                                                          \
     X(POWER,    "^",     2, 38, pow(a, b))                                                         \
     X(EXP,      "exp",   1, 12, exp(a))                                                            \

@@ -2,7 +2,7 @@
  * MPFR. Only the estimates are stood in for: like the card's, they flush subnormals to zero, and in
  * Float64 look at and give a high word alone. Compiled for each precision. */
 #define ROWS 1
-#include "maths/scalar_lanes.h"
+#include "kernel/scalar_lanes.h"
 
 #include <mpfr.h>
 #include <string.h>
@@ -34,7 +34,7 @@ static float word_as_float(integer a) {
 }
 
 #define HAS_ESTIMATES
-#include "maths/rows.h"
+#include "kernel/rows.h"
 
 enum {
     LEAST_EXPONENT = BY_PRECISION(DBL_MIN_EXP, FLT_MIN_EXP) - DIGITS,

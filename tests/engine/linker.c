@@ -1,5 +1,5 @@
 /* No expression makes the compiler fail, so this hands the transpiler's linker bad PTX itself. */
-#include "transpiler/linker.h"
+#include "gpu/transpiler/linker.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

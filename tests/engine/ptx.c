@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "transpiler/linker.h"
+#include "gpu/transpiler/linker.h"
 #include "trees.h"
 
 static char **architectures;

@@ -2,7 +2,7 @@
  * compiled once for each precision. */
 #include "seams.h"
 
-#include "maths/precision.h"
+#include "kernel/precision.h"
 
 double JOIN(logarithm_seam_, PRECISION)(int index) {
     uint32_t step = (uint32_t)1 << (BY_PRECISION(20, 23) - TABLE_BITS);

@@ -1,5 +1,5 @@
 /* Whatever the engine asks of the driver and counting.c does not define just succeeds. */
-#include "cuda/driver.h"
+#include "gpu/driver/driver.h"
 
 #define SYMBOL(function) #function
 #define IDLE(function)                                                                             \

@@ -1,0 +1,90 @@
+/* The handles, and the one interface behind which an evaluator stands. */
+#ifndef API_BACKEND_H
+#define API_BACKEND_H
+
+#include "base/matrix.h"
+#include "base/observer.h"
+#include "base/text.h"
+#include "program/programs.h"
+
+enum { MAX_THREADS = 4096 };
+
+typedef struct backend backend;
+
+/* `state` belongs to the backend. Its release functions accept a half-made handle. */
+struct we_engine {
+    const backend *backend;
+    we_engine_options options; /* with the defaults filled in */
+    observer watcher;
+    void *state;
+};
+
+struct we_data {
+    we_engine *engine;
+    we_precision precision;
+    int64_t rows, variables;
+    int64_t panels, stride; /* the rows come in panels of `stride`; the last is padded */
+    int64_t columns;        /* the variables, and room for a batch's common subtrees */
+    void *values;           /* [panels][columns][stride], where the engine computes */
+    double *target;         /* [panels][stride] in the same place, or NULL */
+};
+
+static inline int64_t column_bytes(const we_data *data) {
+    return data->panels * data->stride * (int64_t)size_of(data->precision);
+}
+
+struct we_batch {
+    we_engine *engine;
+    we_precision precision;
+    int64_t variables;
+    we_batch_options options;
+    int near_slots;
+    programs expressions;
+    programs common; /* one for each column after the variables */
+    void *state;
+};
+
+typedef struct {
+    const double *parameters;
+    we_output output;
+    void *result;
+} request;
+
+struct backend {
+    /* The evaluator may read all of a panel, padding included. */
+    int64_t (*choose_stride)(int64_t rows, we_precision precision);
+
+    int64_t (*row_of_target)(int64_t place); /* for Float32 data; NULL if they are in order */
+
+    bool (*start)(we_engine *engine, we_error *error);
+    void (*stop)(we_engine *engine);
+
+    /* Memory where the engine computes, aligned to 64 bytes. */
+    bool (*allocate)(we_engine *engine, int64_t bytes, void **memory, we_error *error);
+    void (*release)(we_engine *engine, void *memory);
+    /* Copies the data's variables to memory that has room for `columns` in each panel. */
+    bool (*copy)(const we_data *data, void *to, int64_t columns, we_error *error);
+    bool (*upload)(we_engine *engine, const packing *values, void *to, we_error *error);
+
+    /* Before lowering: checks the options, and sets `near_slots`. */
+    bool (*plan)(we_batch *batch, we_error *error);
+    /* After it: completes them for data of this many rows, and loads or compiles. */
+    bool (*prepare)(we_batch *batch, int64_t rows, we_error *error);
+    void (*discard)(we_batch *batch);
+
+    /* Never called with no rows or no expressions. */
+    bool (*evaluate)(we_batch *batch, const we_data *data, const request *job, we_error *error);
+
+    bool (*measure)(we_engine *engine, we_ceilings *ceilings, we_error *error);
+};
+
+extern const backend cpu_backend;
+
+/* NULL in a build without CUDA. */
+const backend *gpu_backend(void);
+#define NO_CUDA_MESSAGE "this build of warpeval was made without the CUDA toolkit"
+
+/* Writes the module that the transpiler would compile for a batch of one expression. */
+bool show_ptx(const programs *one, we_precision precision, text *out, we_error *error);
+
+#endif

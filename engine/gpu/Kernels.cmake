@@ -1,0 +1,93 @@
+# Compiles the device code and embeds it in the library.
+
+set(WARPEVAL_ARCHITECTURES "all" CACHE STRING
+    "GPUs to build machine code for: all, native, or a list such as 86;90. Others get PTX.")
+
+execute_process(COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} --list-gpu-code OUTPUT_VARIABLE listed)
+string(REGEX MATCHALL "[0-9]+" supported "${listed}")
+list(SORT supported COMPARE NATURAL)
+list(GET supported 0 oldest)
+
+if(WARPEVAL_ARCHITECTURES STREQUAL "all")
+  # Machine code runs on later cards of its major version.
+  set(architectures ${supported})
+  list(FILTER architectures INCLUDE REGEX "0$|^${oldest}$")
+elseif(WARPEVAL_ARCHITECTURES STREQUAL "native")
+  execute_process(COMMAND ${CUDAToolkit_BIN_DIR}/__nvcc_device_query OUTPUT_VARIABLE found ERROR_QUIET)
+  string(REGEX MATCHALL "[0-9]+" architectures "${found}")
+else()
+  set(architectures ${WARPEVAL_ARCHITECTURES})
+endif()
+
+# Generated code calls the operators in another way from 8.0 on: see gpu/transpiler/convention.h.
+set(machine_code -fatbin -gencode=arch=compute_${oldest},code=compute_${oldest})
+set(relocatable_code -rdc=true ${machine_code} -gencode=arch=compute_80,code=compute_80)
+foreach(architecture ${architectures})
+  set(source ${oldest})
+  list(APPEND machine_code -gencode=arch=compute_${source},code=sm_${architecture})
+  if(architecture GREATER_EQUAL 80)
+    set(source 80)
+  endif()
+  list(APPEND relocatable_code -gencode=arch=compute_${source},code=sm_${architecture})
+endforeach()
+# For 10.3 the linker picks 10.0's relocatable code, and then refuses it.
+if(100 IN_LIST architectures AND 103 IN_LIST supported AND NOT 103 IN_LIST architectures)
+  list(APPEND relocatable_code -gencode=arch=compute_80,code=sm_103)
+endif()
+
+set(nvcc_flags -I${CMAKE_CURRENT_SOURCE_DIR} --fmad=false)
+if(CMAKE_COMPILE_WARNING_AS_ERROR)
+  list(APPEND nvcc_flags -Werror=all-warnings)
+endif()
+# Without a jump table the interpreter would find each instruction's case by binary search.
+execute_process(COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} --help OUTPUT_VARIABLE help)
+if(help MATCHES "--jump-table-density")
+  list(APPEND nvcc_flags --jump-table-density=20)
+endif()
+
+macro(add_image kind source precision rows)
+  set(image ${CMAKE_CURRENT_BINARY_DIR}/${kind}_${precision}_${rows})
+  add_custom_command(
+    OUTPUT ${image}
+    COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} ${nvcc_flags} -DPRECISION=${precision} -DROWS=${rows}
+            ${ARGN} -MD -MF ${image}.d -o ${image} ${CMAKE_CURRENT_SOURCE_DIR}/${source}
+    DEPENDS ${source} DEPFILE ${image}.d VERBATIM
+    COMMENT "Building ${source} for Float${precision}, ${rows} rows a thread")
+  list(APPEND images ${image})
+  string(APPEND image_list " \\\n    X(${kind}, ${precision}, ${rows}, \"${image}\")")
+endmacro()
+
+# The largest block fills a multiprocessor's 65,536 registers, and so limits a thread's: fewer rows
+# need fewer, and more warps then hide more latency. Two smaller blocks would do worse, as each
+# would bring its own code and rows into the caches. `kept`: see gpu/transpiler/convention.h.
+macro(add_variant precision rows interpreter_block transpiler_block kept)
+  math(EXPR registers "65536 / ${transpiler_block} / 8 * 8")
+  string(APPEND variant_list " \\\n    X(${precision}, ${rows}, ${interpreter_block}, "
+                             "${transpiler_block}, ${registers}, ${kept})")
+  add_image(INTERPRETER gpu/interpreter/interpreter.cu ${precision} ${rows} ${machine_code}
+            -DBLOCK_SIZE=${interpreter_block})
+  add_image(FRAME gpu/transpiler/frame.cu ${precision} ${rows} -rdc=true -ptx -arch=compute_${oldest}
+            -DBLOCK_SIZE=${transpiler_block})
+  add_image(OPERATORS gpu/transpiler/operators.cu ${precision} ${rows} ${relocatable_code}
+            -maxrregcount=${registers} -DKEPT_REGISTERS=${kept})
+  if(${rows} EQUAL 1)
+    add_image(DIVERGENT gpu/interpreter/interpreter.cu ${precision} 1 ${machine_code}
+              -DBLOCK_SIZE=${interpreter_block} -DWITHOUT_VOTES)
+    add_image(SUPPORT gpu/device/support.cu ${precision} 1 ${machine_code})
+  endif()
+endmacro()
+
+add_variant(64 1 1024 1024 24)
+add_variant(64 2 1024 1024 24)
+add_variant(64 4 896 640 40)
+add_variant(64 6 512 512 56)
+add_variant(64 8 512 512 48)
+add_variant(32 1 1024 1024 32)
+add_variant(32 4 1024 1024 32)
+add_variant(32 8 1024 768 32)
+add_variant(32 12 512 512 56)
+add_variant(32 16 512 512 48)
+
+configure_file(gpu/driver/images.c.in images.c @ONLY)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/images.c PROPERTIES OBJECT_DEPENDS "${images}")
+target_sources(warpeval_objects PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/images.c)

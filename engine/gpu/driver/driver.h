@@ -1,0 +1,52 @@
+/* The CUDA driver, loaded at run time so that one binary runs with or without a GPU. */
+#ifndef GPU_DRIVER_DRIVER_H
+#define GPU_DRIVER_DRIVER_H
+
+#include "base/error.h"
+
+#include <cuda.h>
+
+/* cuda.h renames most of these to a versioned symbol, here as everywhere else. */
+/* clang-format off */
+#define DRIVER_FUNCTIONS(X)                                                                        \
+    X(cuInit) X(cuGetErrorName) X(cuGetErrorString) X(cuDriverGetVersion) X(cuDeviceGet)           \
+    X(cuDeviceGetCount) X(cuDeviceGetAttribute) X(cuDeviceGetName) X(cuDeviceGetUuid)              \
+    X(cuDeviceTotalMem) X(cuDevicePrimaryCtxRetain) X(cuCtxPushCurrent) X(cuCtxPopCurrent)         \
+    X(cuMemAlloc) X(cuMemFree) X(cuMemHostAlloc) X(cuMemFreeHost) X(cuMemGetInfo)                  \
+    X(cuMemcpyHtoDAsync) X(cuMemcpyDtoHAsync) X(cuMemcpy2DUnaligned) X(cuMemsetD8Async)            \
+    X(cuPointerGetAttributes) X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamSynchronize)          \
+    X(cuStreamWaitEvent) X(cuEventCreate) X(cuEventDestroy) X(cuEventRecord)                       \
+    X(cuEventSynchronize) X(cuEventElapsedTime) X(cuLinkCreate) X(cuLinkAddData)                   \
+    X(cuLinkComplete) X(cuLinkDestroy) X(cuModuleLoadData) X(cuModuleUnload)                       \
+    X(cuModuleGetFunction) X(cuFuncLoad) X(cuFuncGetAttribute) X(cuFuncSetAttribute)               \
+    X(cuOccupancyMaxActiveBlocksPerMultiprocessor) X(cuLaunchKernel)
+/* clang-format on */
+
+typedef struct {
+#define DECLARE(function) __typeof__(function) *function; /* NOLINT(bugprone-macro-parentheses) */
+    DRIVER_FUNCTIONS(DECLARE)
+#undef DECLARE
+} driver;
+
+/* Loads the driver, starts it and finds the card. The driver stays loaded. */
+bool open_driver(driver *cuda, int ordinal, CUdevice *device, we_error *error);
+
+bool describe_card(const driver *cuda, CUdevice device, we_gpu_info *info, we_error *error);
+
+void set_cuda_error(const driver *cuda, CUresult result, const char *function, we_error *error);
+
+static inline bool check_cuda(const driver *cuda, CUresult result, const char *function,
+                              we_error *error) {
+    if (result != CUDA_SUCCESS)
+        set_cuda_error(cuda, result, function, error);
+    return result == CUDA_SUCCESS;
+}
+
+/* Every call that can fail goes through this. It fills the `error` in scope. */
+#define CUDA(cuda, function, ...) check_cuda(cuda, (cuda)->function(__VA_ARGS__), #function, error)
+
+static inline CUdeviceptr on_card(const void *address) {
+    return (CUdeviceptr)address;
+}
+
+#endif

@@ -1,0 +1,33 @@
+/* The device code that the build embeds. */
+#ifndef GPU_DRIVER_IMAGES_H
+#define GPU_DRIVER_IMAGES_H
+
+#include "warpeval.h"
+
+#include <stddef.h>
+
+typedef enum {
+    IMAGE_INTERPRETER,
+    IMAGE_DIVERGENT, /* the interpreter with a thread per expression */
+    IMAGE_SUPPORT,
+    IMAGE_FRAME,    /* PTX text, where the others are fat binaries */
+    IMAGE_OPERATORS /* relocatable */
+} image_kind;
+
+typedef struct {
+    const char *bytes; /* followed by a zero; NULL if the build has no such variant */
+    size_t size;
+} image;
+
+image find_image(image_kind kind, we_precision precision, int rows_per_thread);
+
+/* As Kernels.cmake lists them. */
+typedef struct {
+    int interpreter_block, transpiler_block; /* the largest */
+    int registers, kept_registers;           /* of the transpiler */
+} variant;
+
+/* Zeros if the build has no such variant. */
+variant find_variant(we_precision precision, int rows_per_thread);
+
+#endif

@@ -1,0 +1,116 @@
+/* The interpreter: the accumulator machine inside the sweep. Compiled for each precision and
+ * number of rows a thread. A warp's near slots are in shared memory, any others in global. */
+#include "gpu/device/packs.cuh"
+
+enum { SLOT_BYTES = WARP_SIZE * sizeof(rows) };
+
+typedef struct {
+    const word *words;
+    const char *columns;
+    uint32_t near_slots; /* the shared address of this lane's part of the first */
+    char *far_memory;
+    uint32_t far_slots;
+} memory;
+
+INLINE instruction opaque(instruction code) {
+    instruction same = {opaque_number(code.head), opaque_number(code.index)};
+    return same;
+}
+
+INLINE instruction load_instruction(const word *address) {
+    uint2 loaded = __ldg((const uint2 *)address);
+    instruction code = {loaded.x, loaded.y};
+    return code;
+}
+INLINE real load_constant(const memory *at, uint32_t index) {
+    return __ldg(&at->words[index].BY_PRECISION(float64, float32));
+}
+INLINE rows load_column(const memory *at, uint32_t index) {
+    return load_packs((const pack *)(at->columns + (size_t)index * STRIP_BYTES));
+}
+INLINE void store_packs(pack *first, rows values) {
+    UNROLLED for (int i = 0; i < PACKS; i++) first[i * WARP_SIZE] = pack_of(values, i);
+}
+INLINE pack *near_slot(const memory *at, uint32_t index) {
+    return (pack *)__cvta_shared_to_generic(at->near_slots + index * SLOT_BYTES);
+}
+INLINE pack *far_slot(const memory *at, uint32_t index) {
+    uint32_t thread = opaque_number(blockIdx.x * blockDim.x + threadIdx.x);
+    size_t slot = (size_t)(thread / WARP_SIZE) * at->far_slots + index;
+    return (pack *)(at->far_memory + slot * SLOT_BYTES) + thread % WARP_SIZE;
+}
+INLINE rows load_slot(const memory *at, uint32_t index) {
+    return load_packs(near_slot(at, index));
+}
+INLINE void store_slot(const memory *at, uint32_t index, rows values) {
+    store_packs(near_slot(at, index), values);
+}
+INLINE rows load_far_slot(const memory *at, uint32_t index) {
+    return load_packs(far_slot(at, index));
+}
+INLINE void store_far_slot(const memory *at, uint32_t index, rows values) {
+    store_packs(far_slot(at, index), values);
+}
+
+#include "kernel/machine.h"
+
+typedef struct {
+    const word *words, *instructions;
+} program;
+
+INLINE program find_program(const sweep_arguments *job, uint32_t expression) {
+    entry found = job->entries[expression];
+    const word *words = job->words + found.start;
+#ifndef WITHOUT_VOTES
+    uint32_t length = (uint32_t)(job->entries[expression + 1].start - found.start);
+    if (lane_number() * 4 < length + 3) /* a 32-byte sector for each lane */
+        asm volatile("prefetch.global.L1 [%0];" ::"l"(words + lane_number() * 4));
+#endif
+    program code = {words, words + FIRST_INSTRUCTION(found)};
+    return code;
+}
+
+INLINE rows evaluate_rows(const sweep_arguments *job, program code, const char *columns) {
+    extern __shared__ pack shared_slots[];
+    uint32_t near = (uint32_t)__cvta_generic_to_shared(shared_slots + lane_number()) +
+                    threadIdx.x / WARP_SIZE * job->near_slots * SLOT_BYTES;
+    memory at = {(const word *)opaque_address(code.words), opaque_address(columns),
+                 opaque_number(near), job->far_memory, job->far_slots};
+    return run_instructions(&at, code.instructions);
+}
+
+#include "gpu/device/sweep.cuh"
+
+#define KERNEL extern "C" __global__ void __launch_bounds__(BLOCK_SIZE, 1)
+
+#ifndef WITHOUT_VOTES
+KERNEL
+interpret(const __grid_constant__ sweep_arguments job) {
+    load_tables();
+    sweep(&job);
+}
+#else
+/* The design to compare with: neighbouring threads run different expressions, and so diverge. */
+KERNEL
+interpret(const __grid_constant__ sweep_arguments job) {
+    load_tables();
+    for (uint32_t number = blockIdx.x * blockDim.x + threadIdx.x;
+         number < job.expressions.value * job.chunks; number += gridDim.x * blockDim.x) {
+        uint32_t chunk = number / job.expressions.value,
+                 expression = number % job.expressions.value;
+        program code = find_program(&job, expression);
+        cursor at = start_item(&job, expression, chunk, 0);
+        double sum = 0;
+        for (int row = 0; row < at.left; row++) {
+            rows value = evaluate_rows(&job, code, at.columns + row * sizeof(scalar));
+            if (job.sums_per_expression)
+                sum = add_squared_errors(sum, target_at(&job, at.cells + row * sizeof(double)),
+                                         value, 1);
+            else
+                ((scalar *)at.cells)[row] = value.row[0];
+        }
+        if (job.sums_per_expression)
+            job.sums[at.sum] = sum;
+    }
+}
+#endif

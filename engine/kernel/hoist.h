@@ -1,0 +1,55 @@
+/* Runs a program's steps, through the same functions that the rows go through. Needs ROWS = 1. */
+#ifndef KERNEL_HOIST_H
+#define KERNEL_HOIST_H
+
+#include "kernel/rows.h"
+#include "program/code.h"
+
+#define CONSTANT_IN(word) (word).BY_PRECISION(float64, float32)
+
+/* clang-format off */
+#define HOISTED_1(op) case OP_##op: return rows_##op(a);
+#define HOISTED_2(op) case OP_##op: return rows_##op(a, b);
+#define HOISTED(op, name, arity, ...) HOISTED_##arity(op)
+/* clang-format on */
+
+INLINE rows apply_step(operation op, rows a, rows b) {
+    switch (op) {
+        EXACT_OPERATORS(HOISTED)
+        CORE_OPERATORS(HOISTED)
+        UNARY_LIBRARY_OPERATORS(HOISTED)
+        BINARY_LIBRARY_OPERATORS(HOISTED)
+    default: return a;
+    }
+}
+
+/* Does every `stride`-th of the steps that copy a parameter, from the `first`. */
+INLINE void copy_parameters(word *words, entry program, const double *parameters, int first,
+                            int stride) {
+    for (int i = program.literals + first; i < FIRST_STEP(program); i += stride) {
+        step next = words[i + program.steps].hoisted;
+        if (next.op == OP_PARAMETER)
+            CONSTANT_IN(words[i]) = (scalar)parameters[next.a];
+    }
+}
+
+/* Does the other steps. */
+INLINE void compute_steps(word *words, entry program) {
+    for (word *out = words + program.literals; out < words + FIRST_STEP(program); out++) {
+        step next = out[program.steps].hoisted;
+        if (next.op == OP_PARAMETER)
+            continue;
+        rows a = on_every_row(splat(CONSTANT_IN(words[next.a])));
+        rows b = on_every_row(splat(CONSTANT_IN(words[next.b])));
+        if (next.op == OP_LOG2_HIGH) {
+            rows_of_two_words log2 = log2_rows(a);
+            CONSTANT_IN(*out) = first_lane(log2.high.row[0]);
+            CONSTANT_IN(*++out) =
+                first_lane(log2.low.row[0]); /* the next step, which is LOG2_LOW */
+        } else {
+            CONSTANT_IN(*out) = first_lane(apply_step((operation)next.op, a, b).row[0]);
+        }
+    }
+}
+
+#endif
