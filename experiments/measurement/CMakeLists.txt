@@ -1,6 +1,6 @@
 target_sources(harness PRIVATE check.c machine.c nvml.c plan.c profile.c progress.c runner.c
                                summary.c timeline.c timing.c trial.c workbench.c
-                               worker_process.c worker_serve.c)
+                               worker_process.c worker_serve.c yardstick.c)
 target_link_libraries(harness PRIVATE ${CMAKE_DL_LIBS})
 
 function(add_to_sources property value)

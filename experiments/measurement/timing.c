@@ -5,11 +5,13 @@
  *   inspection    an evaluation with other parameters, checked, which starts the warm-up
  *   warm-up, then steady samples
  *
+ * The yardstick is read before the first calls, after them, and after the steady samples.
  * Only calls into the engine are timed. Perturbing, poisoning, flushing and checking are not. */
 #include "measurement/timing.h"
 
 #include "measurement/nvml.h"
 #include "measurement/trial.h"
+#include "measurement/yardstick.h"
 #include "statistics/median.h"
 
 #include <unistd.h>
@@ -80,6 +82,7 @@ static bool time_job(cell_trial *trial, round_record *round, double *seconds) {
 }
 
 static bool time_first_calls(cell_trial *trial, round_record *round) {
+    yardstick_read(trial->cell, round);
     if (!trial_poison(trial, 0))
         return false;
     const sampling_rule *rule = &trial->cell->sampling;
@@ -98,6 +101,7 @@ static bool time_first_calls(cell_trial *trial, round_record *round) {
 }
 
 static bool warm_up(cell_trial *trial, round_record *round) {
+    yardstick_read(trial->cell, round);
     sample_record spent = {0};
     if (!trial_inspect(trial, 1, &spent.wall))
         return false;
@@ -140,5 +144,6 @@ void time_cell(workbench *bench, cell_record *cell, int64_t number) {
     }
     if (monitor)
         nvml_read(monitor, round);
+    yardstick_read(cell, round);
     cell->status = number + 1 >= cell->sampling.rounds ? CELL_OK : CELL_PARTIAL;
 }

@@ -3,6 +3,7 @@
  *   results -+- runs          one per machine: more than one after a merge
  *            +- cells -+- rounds -+- samples
  *                      |          +- modules      the JIT ledger
+ *                      |          +- yardsticks   how fast the host was
  *                      +- launches, sweeps
  *                      +- metrics, kernels, traced_modules     from the CUPTI pass
  *
@@ -76,6 +77,12 @@ typedef struct {
     double cupti_seconds; /* CUPTI's own record of the compile: traced_modules, driver route */
 } module_record;
 
+/* One reading of one part of measurement/yardstick.h. */
+typedef struct {
+    const char *part;
+    double seconds;
+} yardstick_record;
+
 typedef enum { STOP_TIGHT, STOP_TIME, STOP_SAMPLES } stop_reason;
 
 /* One cell in one worker process. */
@@ -90,6 +97,7 @@ typedef struct {
     const char *throttle; /* "none", or reasons joined by "+" */
     GArray *samples;      /* sample_record */
     GArray *modules;      /* module_record */
+    GArray *yardsticks;   /* yardstick_record */
 } round_record;
 
 /* ---- Cells ---------------------------------------------------------------------------------- */

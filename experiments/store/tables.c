@@ -150,6 +150,10 @@ static const field_info module_fields[] = {
 };
 #undef RECORD
 
+#define RECORD yardstick_record
+static const field_info yardstick_fields[] = {TEXT(part), REAL(seconds, "s")};
+#undef RECORD
+
 #define RECORD round_record
 static const field_info round_fields[] = {
     INTEGER(number, NULL),
@@ -189,6 +193,7 @@ static table_info tables[TABLE_COUNT] = {
     [TABLE_ROUNDS] = TABLE(rounds, "round", round_record, TABLE_CELLS, cell_record),
     [TABLE_SAMPLES] = TABLE(samples, NULL, sample_record, TABLE_ROUNDS, round_record),
     [TABLE_MODULES] = TABLE(modules, NULL, module_record, TABLE_ROUNDS, round_record),
+    [TABLE_YARDSTICKS] = TABLE(yardsticks, NULL, yardstick_record, TABLE_ROUNDS, round_record),
 };
 
 /* Adds the fields of a struct that lies at `offset` in the table's own. */
@@ -237,6 +242,7 @@ static void *describe_tables(void *unused) {
     add_phases("", offsetof(sample_record, phase));
     add_phases("busy_", offsetof(sample_record, busy));
     ADD_FIELDS(TABLE_MODULES, "", 0, module_fields);
+    ADD_FIELDS(TABLE_YARDSTICKS, "", 0, yardstick_fields);
     return unused;
 }
 

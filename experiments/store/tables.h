@@ -20,6 +20,7 @@ typedef enum {
     TABLE_ROUNDS,
     TABLE_SAMPLES,
     TABLE_MODULES,
+    TABLE_YARDSTICKS,
     TABLE_COUNT
 } table_id;
 
