@@ -5,6 +5,20 @@
 
 #include <math.h>
 
+bool cell_on_gpu(const cell_record *cell) {
+    return (cell->device == ABSENT ? built_in_device(cell->axes.evaluator) : cell->device) ==
+           DEVICE_GPU;
+}
+
+double cell_accuracy(const cell_record *cell) {
+    return isnan(cell->accuracy) ? 0 : cell->accuracy;
+}
+
+int64_t cell_worker_group(const cell_record *cell) {
+    const cell_axes *axes = &cell->axes;
+    return evaluator_is_built_in(axes->evaluator) ? axes->jit_cache > 0 : axes->evaluator;
+}
+
 bool cell_has_times(const cell_record *cell) {
     return cell->status == CELL_OK || cell->status == CELL_PARTIAL;
 }
@@ -43,16 +57,22 @@ double cell_gnodes_per_second(const cell_record *cell, double seconds) {
     return (double)cell->workload.nodes * (double)cell->axes.rows / seconds / 1e9;
 }
 
+double cell_fits_per_second(const cell_record *cell, double seconds) {
+    return cell->axes.output == OUTPUT_FIT ? (double)cell->axes.expressions / seconds : NAN;
+}
+
 cell_limit cell_limit_of(const result_set *results, const cell_record *cell) {
     const cell_axes *axes = &cell->axes;
     const run_record *run = RUN_AT(results, cell->run);
-    bool on_gpu = axes->evaluator != WE_CPU;
+    if (axes->output == OUTPUT_GRADIENT || axes->output == OUTPUT_FIT)
+        return (cell_limit){NAN, NAN, NAN, NAN};
+    bool on_gpu = cell_on_gpu(cell);
     const we_ceilings *ceilings = on_gpu ? &run->gpu_ceilings : &run->cpu_ceilings;
     double rate =
         axes->precision == WE_FLOAT64 ? ceilings->fp64_per_second : ceilings->fp32_per_second;
     double bytes = (double)axes_result_bytes(axes);
     cell_limit limit = {.arithmetic = cell->workload.work * (double)axes->rows / rate};
-    if (axes->output != WE_OUTPUT_LOSS)
+    if (axes_give_matrix(axes))
         limit.write = bytes / ceilings->write_bytes_per_second;
     if (axes->output == WE_OUTPUT_HOST && on_gpu)
         limit.link = bytes / ceilings->link_bytes_per_second;

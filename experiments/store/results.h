@@ -156,6 +156,12 @@ typedef struct {
     int64_t run;        /* index of the run that timed it */
     int64_t status;     /* cell_status */
     const char *reason; /* why it is skipped, wrong or failed */
+    /* The evaluator. Read the first two through cell_on_gpu and cell_accuracy. */
+    int64_t device; /* device_kind; ABSENT in older files, and if an entrant could not be asked */
+    double
+        accuracy; /* the relative error that the check allows each operator beyond the contract */
+    const char *entrant_version; /* what an entrant says of itself, such as "numexpr 2.14.1" */
+    const char *entrant_hash;    /* of its library, or of the files that its command names */
     workload_record workload;
     sampling_rule sampling;
     int64_t host_bytes, device_bytes; /* the memory that it needs */
@@ -164,6 +170,10 @@ typedef struct {
     double nonfinite; /* the share of those that are NaN or infinite */
     double value;     /* if the set has `expect`: the first expression's mean, or its loss */
     double expected;
+    /* A fit's quality, from losses that the harness computes at the returned parameters */
+    double reached;         /* the share within 1% of the set's `best` losses; NaN without those */
+    double loss_ratio;      /* the geometric mean of final over starting loss: lower is better */
+    double mean_iterations; /* as the evaluator counts them */
     /* Over the launches that evaluate: weighted by threads, and the largest. No counters needed. */
     double theoretical_occupancy; /* percent */
     int64_t registers, local_bytes;
@@ -215,6 +225,16 @@ bool results_write(const result_set *results, const char *path, GError **error);
 /* Which of a sample's times: TIME_PHASE + WE_PHASE_COMPILE, for one. */
 typedef enum { TIME_WALL, TIME_OTHER, TIME_PHASE, TIME_BUSY = TIME_PHASE + WE_PHASE_COUNT } time_id;
 
+bool cell_on_gpu(const cell_record *cell);
+
+/* 0 if the cell was held to warpeval's own accuracy contract. Any other belongs beside its times.
+ */
+double cell_accuracy(const cell_record *cell);
+
+/* Cells with different numbers never share a worker process. An entrant must not disturb the
+ * others, and NVIDIA's JIT cache is a setting of the process. */
+int64_t cell_worker_group(const cell_record *cell);
+
 /* Whether its times may be used: it is CELL_OK or CELL_PARTIAL. */
 bool cell_has_times(const cell_record *cell);
 
@@ -228,8 +248,12 @@ estimate cell_time(const cell_record *cell, sample_kind kind, time_id time);
 /* Nodes as written x rows / seconds / 1e9, for one evaluation. */
 double cell_gnodes_per_second(const cell_record *cell, double seconds);
 
+/* Expressions / seconds, for a cell whose output is `fit`. */
+double cell_fits_per_second(const cell_record *cell, double seconds);
+
 /* The least time that one evaluation could take under each of the machine's ceilings; 0 where one
- * does not bind (no link to cross, a loss that stores nothing), NaN where it was not measured. */
+ * does not bind (no link to cross, a loss that stores nothing), NaN where it was not measured, and
+ * for gradients and fits, whose work is not estimated. */
 typedef struct {
     double arithmetic, write, link;
     double seconds; /* the largest: over a measured time, it is the cell's share of its limit */

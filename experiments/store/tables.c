@@ -80,6 +80,13 @@ static const field_info outcome_fields[] = {
     INTEGER(registers, NULL),
     INTEGER(local_bytes, "B"),
     TEXT(profile),
+    CHOICE(device, device_names),
+    REAL(accuracy, NULL),
+    TEXT(entrant_version),
+    TEXT(entrant_hash),
+    REAL(reached, NULL),
+    REAL(loss_ratio, NULL),
+    REAL(mean_iterations, NULL),
 };
 #undef RECORD
 

@@ -5,15 +5,19 @@
 
 #include <warpeval.h>
 
+const char *const cell_output_names[] = {
+    [WE_OUTPUT_HOST] = "host",      [WE_OUTPUT_DEVICE] = "device", [WE_OUTPUT_LOSS] = "loss",
+    [OUTPUT_GRADIENT] = "gradient", [OUTPUT_FIT] = "fit",          NULL};
+
 const field_info axis_fields[AXIS_COUNT] = {
     [AXIS_SET] = TEXT_FIELD(cell_axes, set),
     [AXIS_EXPRESSIONS] = INTEGER_FIELD(cell_axes, expressions, NULL),
     [AXIS_SIZE] = INTEGER_FIELD(cell_axes, size, NULL),
     [AXIS_MIX] = TEXT_FIELD(cell_axes, mix),
     [AXIS_ROWS] = INTEGER_FIELD(cell_axes, rows, NULL),
-    [AXIS_EVALUATOR] = CHOICE_FIELD(cell_axes, evaluator, evaluator_names),
+    [AXIS_EVALUATOR] = CHOICE_FIELD(cell_axes, evaluator, known_evaluators),
     [AXIS_PRECISION] = CHOICE_FIELD(cell_axes, precision, precision_names),
-    [AXIS_OUTPUT] = CHOICE_FIELD(cell_axes, output, output_names),
+    [AXIS_OUTPUT] = CHOICE_FIELD(cell_axes, output, cell_output_names),
     [AXIS_STEPS] = INTEGER_FIELD(cell_axes, steps, NULL),
     [AXIS_THREADS] = INTEGER_FIELD(cell_axes, threads, NULL),
     [AXIS_SIMD] = CHOICE_FIELD(cell_axes, simd, simd_names),
@@ -27,6 +31,7 @@ const field_info axis_fields[AXIS_COUNT] = {
     [AXIS_JIT_THREADS] = INTEGER_FIELD(cell_axes, jit_threads, NULL),
     [AXIS_JIT_CACHE] = CHOICE_FIELD(cell_axes, jit_cache, flag_names),
     [AXIS_FLUSH_L2] = CHOICE_FIELD(cell_axes, flush_l2, flag_names),
+    [AXIS_ITERATIONS] = INTEGER_FIELD(cell_axes, iterations, NULL),
 };
 
 /* Rows and expressions are capped so that the bytes of a result fit 63 bits. */
@@ -35,7 +40,7 @@ static const int64_t largest_counts[AXIS_COUNT] = {
     [AXIS_ROWS] = 10000000000,     [AXIS_STEPS] = 1000000000,
     [AXIS_THREADS] = 4096,         [AXIS_ROWS_PER_THREAD] = 16,
     [AXIS_BLOCK_SIZE] = 512,       [AXIS_EXPRESSIONS_PER_MODULE] = WE_MAX_EXPRESSIONS,
-    [AXIS_JIT_THREADS] = 4096,
+    [AXIS_JIT_THREADS] = 4096,     [AXIS_ITERATIONS] = 1000000,
 };
 
 const char *axis_config_key(axis_id axis) {
@@ -82,26 +87,45 @@ int64_t precision_bytes(int64_t precision) {
     return precision == WE_FLOAT64 ? sizeof(double) : sizeof(float);
 }
 
+bool axes_give_matrix(const cell_axes *axes) {
+    return axes->output == WE_OUTPUT_HOST || axes->output == WE_OUTPUT_DEVICE;
+}
+
 int64_t axes_result_bytes(const cell_axes *axes) {
-    if (axes->output == WE_OUTPUT_LOSS)
+    if (!axes_give_matrix(axes))
         return axes->expressions * (int64_t)sizeof(double);
     return axes->expressions * axes->rows * precision_bytes(axes->precision);
 }
 
+#define BIT(axis) (1U << (axis))
+#define ANY_EVALUATOR (BIT(AXIS_THREADS) | BIT(AXIS_FLUSH_L2) | BIT(AXIS_ITERATIONS))
+#define GPU_KERNELS (BIT(AXIS_ROWS_PER_THREAD) | BIT(AXIS_BLOCK_SIZE) | BIT(AXIS_LAUNCH))
+
+/* The tuning axes that each built-in evaluator has besides those of ANY_EVALUATOR. */
+static const unsigned own_axes[BUILT_IN_EVALUATORS] = {
+    [WE_CPU] = BIT(AXIS_OPTIMISE) | BIT(AXIS_SIMD),
+    [WE_INTERPRETER] = BIT(AXIS_OPTIMISE) | GPU_KERNELS | BIT(AXIS_MAPPING),
+    [WE_TRANSPILER] = BIT(AXIS_OPTIMISE) | GPU_KERNELS | BIT(AXIS_EXPRESSIONS_PER_MODULE) |
+                      BIT(AXIS_JIT) | BIT(AXIS_JIT_THREADS) | BIT(AXIS_JIT_CACHE)};
+
+void axes_drop_gpu(cell_axes *axes) {
+    axes->flush_l2 = ABSENT;
+    if (axes->output == WE_OUTPUT_DEVICE)
+        axes->output = WE_OUTPUT_HOST;
+}
+
 void axes_drop_unused(cell_axes *axes) {
-    if (axes->evaluator == WE_CPU) {
-        axes->rows_per_thread = axes->block_size = axes->launch = axes->flush_l2 = ABSENT;
-        if (axes->output == WE_OUTPUT_DEVICE)
-            axes->output = WE_OUTPUT_HOST;
-    } else {
-        axes->simd = ABSENT;
-    }
-    if (axes->evaluator != WE_INTERPRETER)
-        axes->mapping = ABSENT;
+    unsigned used =
+        ANY_EVALUATOR | (evaluator_is_built_in(axes->evaluator) ? own_axes[axes->evaluator] : 0);
+    for (axis_id axis = AXIS_FIRST_TUNING; axis < AXIS_COUNT; axis++)
+        if (!(used & BIT(axis)))
+            field_clear(&axis_fields[axis], axes);
+    if (built_in_device(axes->evaluator) == DEVICE_CPU)
+        axes_drop_gpu(axes);
     if (axes->mapping == WE_THREAD_PER_EXPRESSION)
         axes->rows_per_thread = AUTOMATIC;
-    if (axes->evaluator != WE_TRANSPILER)
-        axes->expressions_per_module = axes->jit = axes->jit_threads = axes->jit_cache = ABSENT;
+    if (axes->output != OUTPUT_FIT)
+        axes->iterations = ABSENT;
 }
 
 bool parse_axis_count(axis_id axis, const char *key, const char *text, int64_t *count,

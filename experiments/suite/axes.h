@@ -2,12 +2,17 @@
 #ifndef SUITE_AXES_H
 #define SUITE_AXES_H
 
+#include "suite/evaluators.h"
 #include "suite/field.h"
 
 /* A count that the config leaves to the engine or to the set. It is spelt "auto". */
 enum { AUTOMATIC = 0 };
 
 #define DEFAULT_MIX "core"
+
+/* The `output` axis goes on from we_output: losses with their gradients, and fitted parameters. */
+enum { OUTPUT_GRADIENT = WE_OUTPUT_LOSS + 1, OUTPUT_FIT, OUTPUT_COUNT };
+extern const char *const cell_output_names[];
 
 /* An axis that does not apply to the cell's evaluator or set is ABSENT (`mix`: NULL). */
 typedef struct {
@@ -16,15 +21,16 @@ typedef struct {
     int64_t size;    /* nodes of each generated expression; AUTOMATIC: the set's own range */
     const char *mix; /* of a generated set's operators */
     int64_t rows;
-    int64_t evaluator; /* we_evaluator */
+    int64_t evaluator; /* see evaluators.h */
     int64_t precision; /* we_precision */
-    int64_t output;    /* we_output. The CPU's own memory is the host's: its `device` is `host`. */
+    int64_t output;    /* The CPU's own memory is the host's: its `device` is `host`. */
     int64_t steps;
     /* Tuning, as in we_engine_options and we_batch_options */
     int64_t threads, simd, optimise;
     int64_t rows_per_thread, block_size, launch, mapping;
     int64_t expressions_per_module, jit, jit_threads, jit_cache;
     int64_t flush_l2;
+    int64_t iterations; /* the most that a fit may take */
 } cell_axes;
 
 typedef enum {
@@ -49,6 +55,7 @@ typedef enum {
     AXIS_JIT_THREADS,
     AXIS_JIT_CACHE,
     AXIS_FLUSH_L2,
+    AXIS_ITERATIONS,
     AXIS_COUNT,
     AXIS_FIRST_TUNING = AXIS_THREADS
 } axis_id;
@@ -74,11 +81,17 @@ const char *axes_key(const cell_axes *axes);
 /* Of one value in a we_precision. */
 int64_t precision_bytes(int64_t precision);
 
+/* Whether the result is a value for each row and expression. Every other output has losses. */
+bool axes_give_matrix(const cell_axes *axes);
+
 /* Of the matrix, or of the losses. */
 int64_t axes_result_bytes(const cell_axes *axes);
 
 /* Makes the tuning axes that the evaluator ignores ABSENT, so that they multiply no cells. */
 void axes_drop_unused(cell_axes *axes);
+
+/* The same for what only a GPU has, once an entrant is known to compute on the CPU. */
+void axes_drop_gpu(cell_axes *axes);
 
 /* Reads one value of an axis, as configs and --only spell it. */
 bool axis_parse(cell_axes *axes, axis_id axis, const char *text, GError **error);

@@ -3,6 +3,7 @@
 #include "suite/config.h"
 
 #include "suite/config_sets.h"
+#include "support/names.h"
 
 #include <errno.h>
 
@@ -59,7 +60,10 @@ static bool read_axis(yaml_file *file, yaml_node_t *list, const suite_config *co
         const char *text = texts->pdata[i];
         const yaml_node_t *node = yaml_item(file, list, (int)i);
         cell_axes scratch;
-        if (!axis_parse(&scratch, axis, text, file->error)) {
+        int known;
+        if ((axis == AXIS_EVALUATOR &&
+             !parse_name(evaluator_names, "evaluator", text, &known, file->error)) ||
+            !axis_parse(&scratch, axis, text, file->error)) {
             yaml_locate(file, node);
             return false;
         }
@@ -144,7 +148,7 @@ static bool read_sweeps(yaml_file *file, yaml_node_t *root, suite_config *config
         g_ptr_array_add(top.values[AXIS_SET],
                         (void *)g_array_index(config->sets, set_config, i).name);
     top.values[AXIS_EVALUATOR] = g_ptr_array_new();
-    for (const char *const *name = axis_fields[AXIS_EVALUATOR].choices; *name; name++)
+    for (const char *const *name = evaluator_names; *name; name++)
         g_ptr_array_add(top.values[AXIS_EVALUATOR], (void *)*name);
     if (!override_sweep(file, root, config, AXIS_SET + 1, &top))
         return false;

@@ -1,5 +1,6 @@
 #include "suite/field.h"
 
+#include "suite/evaluators.h"
 #include "support/names.h"
 #include "support/numbers.h"
 
@@ -37,6 +38,8 @@ bool field_parse(const field_info *field, void *record, const char *text, GError
         return (parse_double(text, &FIELD_AT(double, field, record)) &&
                 isfinite(FIELD_AT(double, field, record))) ||
                FAIL(error, "%s must be a number, not '%s'", field->name, text);
+    if (field->choices == known_evaluators && !evaluator_admit(text, error))
+        return false;
     int choice;
     if (field->type == FIELD_TEXT)
         FIELD_AT(const char *, field, record) = g_intern_string(text);
