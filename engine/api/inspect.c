@@ -6,7 +6,7 @@
 
 /* Leaves out what does not depend on the row, as the evaluators do. */
 static void describe(const tree *parsed, we_expression_info *info, bool *used) {
-    *info = (we_expression_info){WE_OK, parsed->nodes.count, parsed->parameters, 0};
+    *info = (we_expression_info){WE_OK, parsed->nodes.count, parsed->parameters, 0, 0};
     for (int64_t i = 0, last_variable = -1; i < parsed->nodes.count; i++) {
         const node *each = &parsed->nodes.items[i];
         if (each->op == OP_VARIABLE) {

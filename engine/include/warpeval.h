@@ -6,9 +6,12 @@
  * Handles    An engine runs one evaluator. Data and batches belong to the engine that made them
  *            and must be destroyed before it. Every destroy function accepts NULL.
  * Ownership  No pointer that the caller passes is kept after the call returns, except the
- *            observer's context.
+ *            contexts of the observer and the interrupter.
  * Threads    An engine, with its data and batches, serves one thread at a time. Separate engines
  *            work from separate threads. The calling thread's CUDA context is left as it was.
+ * Host       Results do not depend on the caller's floating-point mode, which is left as it was.
+ *            128 KB of stack are enough. After a fork the child can use CPU engines, inherited or
+ *            new; once the parent has started CUDA, its GPU calls give WE_ERROR_NO_GPU.
  * Errors     A function that can fail returns a status and, if `error` is not NULL, fills it.
  *            The library never prints or exits. A failed call leaks nothing.
  * Defaults   In every struct of options, zero means the default; a NULL pointer means all zeros.
@@ -27,11 +30,14 @@ extern "C" {
 
 /* Limits. Input past one gives WE_ERROR_LIMIT. */
 #define WE_MAX_TEXT_BYTES 16777216 /* of one expression */
-#define WE_MAX_NODES 1000000       /* of one expression */
-#define WE_MAX_NESTING 10000       /* brackets and operators open at once; takes 2 MB of stack */
+#define WE_MAX_NODES 1000000       /* of one expression, expanded; and of all the definitions */
+#define WE_MAX_NESTING 10000       /* brackets and operators open at once */
 #define WE_MAX_PARAMETERS 1000000  /* of one expression */
 #define WE_MAX_VARIABLES 1000000
 #define WE_MAX_EXPRESSIONS 1000000000
+#define WE_MAX_DEFINITIONS 1000
+#define WE_MAX_ARGUMENTS 64 /* of a definition */
+#define WE_MAX_THREADS 4096
 
 typedef enum {
     WE_OK,
@@ -41,9 +47,12 @@ typedef enum {
     WE_ERROR_LIMIT,
     WE_ERROR_MEMORY,
     WE_ERROR_DEVICE_MEMORY,
-    WE_ERROR_NO_GPU,  /* no driver, no such card, or a build without CUDA */
-    WE_ERROR_COMPILE, /* the message holds the compiler's log */
-    WE_ERROR_CUDA     /* after this the process may be unable to use the card again */
+    WE_ERROR_NO_GPU,     /* no driver, no such card, or a build without CUDA */
+    WE_ERROR_COMPILE,    /* the message holds the compiler's log */
+    WE_ERROR_CUDA,       /* after this the process may be unable to use the card again */
+    WE_ERROR_AMBIGUOUS,  /* the texts do not show what their variables are: state `naming` */
+    WE_ERROR_DEFINITION, /* the error's `expression` is the index of the definition at fault */
+    WE_ERROR_INTERRUPTED /* the engine's interrupter asked for it */
 } we_status;
 
 typedef struct {
@@ -58,6 +67,44 @@ WE_API const char *we_version(void);
 
 /* ---- Expressions ---------------------------------------------------------------------------- */
 
+/* What an indexed name such as x1 means. One reading holds for all the expressions of a call. */
+typedef enum {
+    /* Names, or positions from the dialect's first index: whichever explains every variable. If
+     * both do and they differ, or each explains only some, the call gives WE_ERROR_AMBIGUOUS. */
+    WE_NAMING_AUTO,
+    WE_NAMING_NAMES,   /* the variable of that name, even p1 or pi */
+    WE_NAMING_FROM_0,  /* a position: x0 is the first variable */
+    WE_NAMING_FROM_1,  /* a position: x1 is the first variable */
+    WE_NAMING_ANY_BASE /* as WE_NAMING_AUTO, for a tool that may count from 0 or from 1 */
+} we_naming;
+
+/* "auto", "names", "from-0", "from-1", "any-base"; NULL past the last. */
+WE_API const char *we_naming_name(we_naming naming);
+
+/* The codes of nodes that are not operators. */
+enum {
+    WE_NODE_VARIABLE = -1,  /* `index`, from 0 in every dialect */
+    WE_NODE_PARAMETER = -2, /* `index`, from 0 in every dialect */
+    WE_NODE_NUMBER = -3,    /* `value` */
+    WE_NODE_INTEGER = -4,   /* `value`, a whole number, as the 2 of x^2 */
+    /* What `name` means in a text: with `arguments`, an operator, an alias or a definition; with
+     * none, a variable, a parameter or a constant, for which `index` 1 + k stands for name[k]. */
+    WE_NODE_NAME = -5
+};
+
+typedef struct {
+    int16_t code;       /* one of the above, or an operator's index in we_operator_at */
+    uint16_t arguments; /* of a WE_NODE_NAME */
+    int32_t index;
+    union {
+        double value;
+        const char *name;
+    };
+} we_node;
+
+/* In both orders the operands stand from left to right: a - b is `a b -` or `- a b`. */
+typedef enum { WE_POSTFIX, WE_PREFIX } we_order;
+
 typedef struct {
     int64_t count;
     const char *const *texts; /* [count], UTF-8 */
@@ -67,6 +114,21 @@ typedef struct {
     const char *dialect; /* NULL means "julia" */
     /* [variables] names that the texts may use for the variables, or NULL. An entry may be NULL. */
     const char *const *variable_names;
+    we_naming naming;
+    /* The names of the data's other columns, such as the target's, ending with NULL; or NULL. They
+     * keep a text that means one of those from being read as a position. */
+    const char *const *other_names;
+    /* Functions that the expressions may call, in any order, ending with NULL; or NULL. Each is
+     * written as "aq(a, b) = a / sqrt(1 + b^2)". */
+    const char *const *definitions;
+    /* Each number written in an expression becomes a parameter, in the order written, after the
+     * highest one that it names. Integer exponents and the numbers in definitions stay fixed. */
+    bool free_literals;
+    /* Expressions as arrays. Where `texts` or texts[i] is NULL, expression i is the nodes from
+     * node_starts[i] up to node_starts[i + 1]. An error's `column` then counts its nodes. */
+    const we_node *nodes;
+    const int64_t *node_starts; /* [count + 1] */
+    we_order order;
 } we_expressions;
 
 typedef struct {
@@ -91,9 +153,10 @@ WE_API const we_operator *we_operator_at(int index);
 
 typedef struct {
     we_status status;
-    int64_t nodes;      /* leaves and operators as written; 0 if invalid */
+    int64_t nodes;      /* leaves, operators and calls as written; 0 if invalid */
     int64_t parameters; /* the length that its parameter vector needs */
     double work;        /* estimated floating-point instructions a row, for we_choose_evaluator */
+    int64_t literals;   /* how many of `parameters`, at the end, are freed literals */
 } we_expression_info;
 
 /* Parses without evaluating. Fills infos[count] and, unless it is NULL, used[variables] with
@@ -105,6 +168,27 @@ WE_API we_status we_inspect(const we_expressions *expressions, int64_t variables
 WE_API we_status we_explain(const we_expressions *expressions, int64_t variables, int64_t index,
                             we_error *error);
 
+/* The reading that the expressions get: WE_NAMING_NAMES, _FROM_0 or _FROM_1. To evaluate a long
+ * list in pieces, resolve it whole and state the answer as each piece's `naming`. */
+WE_API we_status we_resolve_naming(const we_expressions *expressions, int64_t variables,
+                                   we_naming *naming, we_error *error);
+
+/* Whether a text starts as a definition does, `name(...) =`. */
+WE_API bool we_is_definition(const char *text);
+
+/* Writes the value of each freed literal into its place in `parameters`, which holds the
+ * expressions' vectors one after another. The other places are left as they are. */
+WE_API we_status we_literal_values(const we_expressions *expressions, int64_t variables,
+                                   double *parameters, we_error *error);
+
+/* Fills texts[count] with each expression as bracketed text of the julia dialect, which evaluates
+ * to the same bits. Definitions are expanded, and the values of `parameters` written in; if that is
+ * NULL they stay p1, p2 and so on. Variables are x1, x2 and so on, or with `named`, what reads back
+ * unambiguously beside the same `variable_names`. The text of an invalid expression is NULL. The
+ * caller releases each text with free(). */
+WE_API we_status we_format(const we_expressions *expressions, int64_t variables,
+                           const double *parameters, bool named, char **texts, we_error *error);
+
 /* ---- Engines -------------------------------------------------------------------------------- */
 
 typedef enum { WE_CPU, WE_INTERPRETER, WE_TRANSPILER } we_evaluator;
@@ -113,8 +197,10 @@ typedef enum { WE_SIMD_BEST, WE_SIMD_NONE, WE_SIMD_AVX2, WE_SIMD_AVX512 } we_sim
 
 typedef struct {
     we_evaluator evaluator;
-    int device;   /* CUDA ordinal */
-    int threads;  /* host threads for parsing, copying and the CPU evaluator; default: OpenMP's */
+    int device; /* CUDA ordinal */
+    /* Host threads for parsing, copying and the CPU evaluator. Default: OMP_NUM_THREADS, or else
+     * the processors that the caller may use. If the system refuses threads, fewer do the work. */
+    int threads;
     we_simd simd; /* CPU evaluator */
     /* Most device memory, in bytes, for results on their way to the host. Default 256 MiB. */
     int64_t piece_bytes;
@@ -126,6 +212,20 @@ typedef struct we_engine we_engine;
 WE_API we_status we_engine_create(const we_engine_options *options, we_engine **engine,
                                   we_error *error);
 WE_API void we_engine_destroy(we_engine *engine);
+
+/* Called about every 50 ms of a long call, on the thread that made the call. True ends the call
+ * with WE_ERROR_INTERRUPTED: its results are then incomplete, and every handle stays usable. It
+ * must not call back into this engine. */
+typedef bool we_interrupter(void *context);
+
+/* NULL removes it. */
+WE_API void we_engine_set_interrupter(we_engine *engine, we_interrupter *callback, void *context);
+
+/* Makes the engine's later work wait for all that has been queued on `stream`, a CUstream or
+ * cudaStream_t of the engine's card. The legacy default stream needs no such call, and since every
+ * call returns with its result complete, neither does the other direction. Does nothing on the
+ * CPU. */
+WE_API we_status we_engine_follow_stream(we_engine *engine, void *stream, we_error *error);
 
 /* ---- Data ----------------------------------------------------------------------------------- */
 
@@ -148,6 +248,22 @@ typedef struct we_data we_data;
  * share. `target` is [rows], or NULL if no loss will be asked for; it stays Float64. */
 WE_API we_status we_data_create(we_engine *engine, const we_matrix *x, const double *target,
                                 we_precision precision, we_data **data, we_error *error);
+
+/* A matrix of any strides, on the host or on the engine's card. A vector has one column. */
+typedef struct {
+    const void *values; /* the value in row 0 and column 0, aligned for `type` */
+    int64_t rows, columns;
+    int64_t row_stride, column_stride; /* in values; they may be zero or negative */
+    we_precision type;
+    bool on_device; /* GPU engines only */
+} we_array;
+
+/* we_data_create for such arrays; what is on the card stays there. `target` and `weights` have a
+ * value for each row of X, or are NULL. */
+WE_API we_status we_data_from_arrays(we_engine *engine, const we_array *x, const we_array *target,
+                                     const we_array *weights, we_precision precision,
+                                     we_data **data, we_error *error);
+
 WE_API void we_data_destroy(we_data *data);
 
 /* ---- Batches -------------------------------------------------------------------------------- */
@@ -183,6 +299,11 @@ typedef struct {
     bool jit_cache;
 } we_batch_options;
 
+/* WE_OK if we_batch_create would accept the options for this evaluator and precision, or else the
+ * reason and the allowed values. Needs neither a GPU nor a build with CUDA. */
+WE_API we_status we_check_options(we_evaluator evaluator, we_precision precision,
+                                  const we_batch_options *options, we_error *error);
+
 typedef struct we_batch we_batch;
 
 /* Parses, lowers and, for the transpiler, compiles. The batch is tuned for the size of `data`,
@@ -215,7 +336,9 @@ WE_API we_status we_evaluate(we_batch *batch, we_data *data, const double *param
                              we_output output, void *result, we_error *error);
 
 /* One-shot calls: result[expression * rows + row] in host memory, of x->type. `engine` is NULL,
- * or an engine of the matching evaluator, which saves starting CUDA on every call. */
+ * or an engine of the matching evaluator, which saves starting CUDA on every call. An engine keeps
+ * its last one-shot batch, so a call that repeats the expressions with other parameters or rows
+ * neither parses nor compiles. */
 WE_API we_status we_interpret_gpu(we_engine *engine, const we_expressions *expressions,
                                   const we_matrix *x, const double *parameters, void *result,
                                   we_error *error);
@@ -270,6 +393,14 @@ typedef struct {
 WE_API we_status we_reference(const we_expressions *expressions, int64_t index, const we_matrix *x,
                               const double *parameters, we_precision precision,
                               we_reference_cell *cells, we_error *error);
+
+/* The same for an evaluator that fuses or approximates: every input and every operator's result
+ * may be off by a further `accuracy` of its magnitude, and by at least one ulp; a subnormal may be
+ * a zero, and a zero may have either sign. */
+WE_API we_status we_reference_within(const we_expressions *expressions, int64_t index,
+                                     const we_matrix *x, const double *parameters,
+                                     we_precision precision, double accuracy,
+                                     we_reference_cell *cells, we_error *error);
 
 /* Whether a result is one of those allowed. The sign of a zero counts. */
 WE_API bool we_reference_allows(const we_reference_cell *reference, double result);
@@ -358,6 +489,8 @@ typedef struct {
     int fp32_to_fp64_ratio;
     int64_t memory_bytes;
     int driver_version; /* the newest CUDA that the driver runs: 13000 is 13.0 */
+    int fp32_lanes;     /* of a multiprocessor */
+    bool has_watchdog;  /* a display limits how long a kernel may run, so launches are kept short */
 } we_gpu_info;
 
 WE_API void we_describe_cpu(we_cpu_info *info);

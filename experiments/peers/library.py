@@ -53,6 +53,13 @@ class Expressions(c.Structure):
         ("parameter_counts", c.POINTER(c.c_int64)),
         ("dialect", c.c_char_p),
         ("variable_names", c.c_void_p),
+        ("naming", c.c_int),
+        ("other_names", c.c_void_p),
+        ("definitions", c.c_void_p),
+        ("free_literals", c.c_bool),
+        ("nodes", c.c_void_p),
+        ("node_starts", c.c_void_p),
+        ("order", c.c_int),
     )
 
 

@@ -82,7 +82,7 @@ double *job_parameters(const test_job *job) {
 we_expressions job_expressions(const test_job *job) {
     return (we_expressions){job_count(job), (const char *const *)job->texts->pdata,
                             (const int64_t *)job->parameter_counts->data, job->dialect,
-                            job->variable_names};
+                            .variable_names = job->variable_names};
 }
 
 we_matrix job_matrix(const test_job *job) {

@@ -10,7 +10,8 @@ static void check_expression(const char *text, const char *dialect) {
     static const char *const names[VARIABLES] = {NULL, "mass", "x1"};
     static const double row[VARIABLES] = {0.75, -2, 0}, parameters[PARAMETERS] = {1.5, -0.0, 3, -1};
     const we_matrix x = {.values = row, .rows = 1, .variables = VARIABLES};
-    const we_expressions expressions = {1, &text, &(int64_t){PARAMETERS}, dialect, names};
+    const we_expressions expressions = {1, &text, &(int64_t){PARAMETERS}, dialect,
+                                        .variable_names = names};
     we_error error = {0};
     if (we_explain(&expressions, VARIABLES, 0, &error) != WE_OK) {
         g_assert(error.message[0] && error.expression == 0);

@@ -7,8 +7,8 @@
 
 int main(void) {
     LAYOUT("CError", we_error, message);
-    LAYOUT("CExpressions", we_expressions, variable_names);
-    LAYOUT("CExpressionInfo", we_expression_info, work);
+    LAYOUT("CExpressions", we_expressions, order);
+    LAYOUT("CExpressionInfo", we_expression_info, literals);
     LAYOUT("CEngineOptions", we_engine_options, piece_bytes);
     LAYOUT("CMatrix", we_matrix, type);
     LAYOUT("CBatchOptions", we_batch_options, jit_cache);

@@ -27,7 +27,7 @@ const EVALUATORS = (cpu=0, interpreter=1, transpiler=2)
 const OUTPUT_HOST = 0
 const OUTPUT_LOSS = 2
 const STATUSES = (:ok, :argument, :syntax, :missing_input, :limit, :memory, :device_memory,
-                  :no_gpu, :compile, :cuda)
+                  :no_gpu, :compile, :cuda, :ambiguous, :definition, :interrupted)
 
 status_name(code::Cint)::Symbol = STATUSES[code + 1]
 precision_code(::Type{T}) where {T<:Real32or64} = Cint(T === Float32)::Cint
@@ -45,6 +45,13 @@ struct CExpressions
     parameter_counts::Ptr{Int64}
     dialect::Cstring
     variable_names::Ptr{Cstring}
+    naming::Cint
+    other_names::Ptr{Cstring}
+    definitions::Ptr{Cstring}
+    free_literals::Bool
+    nodes::Ptr{Cvoid}
+    node_starts::Ptr{Int64}
+    order::Cint
 end
 
 struct CExpressionInfo
@@ -52,6 +59,7 @@ struct CExpressionInfo
     nodes::Int64
     parameters::Int64
     work::Float64
+    literals::Int64
 end
 
 struct CEngineOptions
@@ -118,7 +126,8 @@ function with_expressions(call::Function, exprs::AbstractVector,
     GC.@preserve strings pointers counts begin
         return call(CExpressions(length(exprs), pointer(pointers, 2),
                                  isnothing(counts) ? C_NULL : pointer(counts), pointers[1],
-                                 isnothing(names) ? C_NULL : pointer(pointers, 2 + length(exprs))))
+                                 isnothing(names) ? C_NULL : pointer(pointers, 2 + length(exprs)),
+                                 0, C_NULL, C_NULL, false, C_NULL, C_NULL, 0))
     end
 end
 
