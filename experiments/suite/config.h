@@ -29,6 +29,7 @@ typedef struct {
     generate_config generate;
     const char *params, *dialect;
     int64_t skip_invalid, count;
+    int64_t optional; /* 1: the set is left out if one of its files is missing */
     const char *data_file; /* NULL means `data` makes it */
     const char *target;
     GPtrArray *columns; /* ends with NULL */

@@ -9,9 +9,13 @@ static const char *const distribution_names[] = {
     [DATA_UNIFORM] = "uniform", [DATA_NORMAL] = "normal", [DATA_GRID] = "grid", NULL};
 
 static const field_info set_fields[] = {
-    TEXT_FIELD(set_config, name),   TEXT_FIELD(set_config, file),
-    TEXT_FIELD(set_config, params), TEXT_FIELD(set_config, dialect),
-    TEXT_FIELD(set_config, target), CHOICE_FIELD(set_config, skip_invalid, flag_names),
+    TEXT_FIELD(set_config, name),
+    TEXT_FIELD(set_config, file),
+    TEXT_FIELD(set_config, params),
+    TEXT_FIELD(set_config, dialect),
+    TEXT_FIELD(set_config, target),
+    CHOICE_FIELD(set_config, skip_invalid, flag_names),
+    CHOICE_FIELD(set_config, optional, flag_names),
 };
 
 static const field_info generate_fields[] = {
