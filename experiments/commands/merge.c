@@ -2,6 +2,7 @@
 #include "commands/commands.h"
 #include "measurement/summary.h"
 #include "store/journal.h"
+#include "store/successor.h"
 
 #include <argp.h>
 
@@ -47,18 +48,33 @@ static guint name_missing_cells(const result_set *merged) {
     return missing;
 }
 
+/* An output that was left off the command line makes the first part the output. So results of the
+ * same suite are replaced only by a superset, and those of another only by a whole suite. */
+static bool check_successor(const char *out, const result_set *merged, GError **error) {
+    g_autoptr(result_set) older = results_read(out, NULL);
+    if (!older)
+        return true;
+    const cell_record *lost = find_loss(older, merged, true);
+    bool same_suite = RUN_AT(older, 0)->config_text == RUN_AT(merged, 0)->config_text;
+    if (!same_suite && merged->elsewhere->len == 0 && holds_measurements(merged))
+        lost = find_loss(older, merged, false);
+    return !lost || FAIL(error,
+                         "%s is not replaced: the parts lack what it holds for %s. The first file "
+                         "is the output; name it again to make it a part as well",
+                         out, axes_key(&lost->axes));
+}
+
 static result_set *merge_into(const merge_arguments *arguments, GError **error) {
     const char *out = arguments->paths[0];
     g_autoptr(results_journal) journal = journal_lock(out, error);
-    if (!journal)
+    if (!journal ||
+        !journal_may_write(journal, arguments->overwrite, "--overwrite replaces them", error))
         return NULL;
-    if (journal_finds_results(journal) && !arguments->overwrite) {
-        journal_refuse(journal, "--overwrite replaces them", error);
-        return NULL;
-    }
     g_autoptr(result_set) merged =
         results_merge((const char *const *)arguments->paths + 1, arguments->count - 1, error);
-    return merged && journal_finish(journal, merged, error) ? g_steal_pointer(&merged) : NULL;
+    return merged && check_successor(out, merged, error) && journal_finish(journal, merged, error)
+               ? g_steal_pointer(&merged)
+               : NULL;
 }
 
 int command_merge(int argc, char **argv) {

@@ -81,7 +81,7 @@ static suite_runner *open_side(const regress_request *request, const char *progr
     g_autofree char *path = request->save ? g_build_filename(request->save, file, NULL) : NULL;
     if (path && !make_folder(request->save, error))
         return NULL;
-    run_options run = {.program = program, .out = g_intern_string(path)};
+    run_options run = {.program = program, .out = g_intern_string(path), .advice = "remove them, or --save to another folder"};
     return open_suite(&request->shared, run, error);
 }
 

@@ -2,6 +2,7 @@
 #include "measurement/plan.h"
 #include "measurement/profile.h"
 #include "measurement/summary.h"
+#include "store/successor.h"
 #include "support/output_file.h"
 
 #include <argp.h>
@@ -11,7 +12,7 @@ enum { OUT = 256, RESUME, OVERWRITE, DRY_RUN, ONLY, SHARD, NO_CUPTI, COUNTERS_ON
 static const struct argp_option options[] = {
     {"out", OUT, "FILE.h5", 0, "The results file (default: results/NAME.h5)", 0},
     {"resume", RESUME, NULL, 0, "Measure only what the file still lacks", 0},
-    {"overwrite", OVERWRITE, NULL, 0, "Replace the file if it exists", 0},
+    {"overwrite", OVERWRITE, NULL, 0, "Replace the file's results, once the new ones are finished", 0},
     {"dry-run", DRY_RUN, NULL, 0, "List the cells and the memory that each needs", 0},
     {"only", ONLY, "KEY=VALUE", 0,
      "Keep the cells with this value of an axis, or of `sweep`; may be repeated", 0},
@@ -119,17 +120,25 @@ static int run_suite(run_options run, const char *name, GError **error) {
     g_autofree char *path = run.out ? g_strdup(run.out) : default_path(&run, name);
     g_autofree char *folder = g_path_get_dirname(path);
     run.out = path;
+    run.advice = "--resume continues them, --overwrite replaces them";
     g_autoptr(suite_runner) runner = make_folder(folder, error) ? runner_open(&run, error) : NULL;
     if (!runner)
         return EXIT_BAD_INPUT;
     const result_set *results = runner_results(runner);
-    bool complete = runner_complete(runner, error);
-    bool saved = runner_save(runner, complete ? error : NULL);
+    bool replacing = runner_is_replacing(runner), complete = runner_complete(runner, error);
+    bool saved = (complete || !replacing) && runner_save(runner, complete ? error : NULL);
     if (complete && run.mode != MODE_COUNTERS_ONLY)
         print_times(results);
     print_outcome(results);
+    if (complete && !saved && replacing)
+        return outcome_exit_code(results) == EXIT_REGRESSION_OR_WRONG ? EXIT_REGRESSION_OR_WRONG
+                                                                      : EXIT_BAD_INPUT;
     if (!complete || !saved) {
-        fprintf(stderr, "%s keeps what was measured; --resume does the rest\n", path);
+        if (!replacing)
+            fprintf(stderr, "%s keeps what was measured; --resume does the rest\n", path);
+        else
+            fprintf(stderr, "%s keeps its older results%s\n", path,
+                    holds_measurements(results) ? "; --resume finishes the new ones" : "");
         return EXIT_BAD_INPUT;
     }
     fprintf(stderr, "wrote %s\n", path);

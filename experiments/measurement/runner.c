@@ -45,11 +45,11 @@ static bool start(suite_runner *runner, const run_options *options, GError **err
     g_autoptr(result_set) request = plan_request(options, error);
     if (!request || (options->out && !(runner->journal = journal_lock(options->out, error))))
         return false;
-    bool exists = runner->journal && journal_finds_results(runner->journal);
-    if (exists && !options->resume && !options->overwrite)
-        return journal_refuse(runner->journal, "--resume continues them, --overwrite replaces them",
-                              error);
-    bool resumes = exists && options->resume;
+    if (runner->journal &&
+        !journal_may_write(runner->journal, options->resume || options->overwrite,
+                           options->advice, error))
+        return false;
+    bool resumes = options->resume && runner->journal && journal_finds_results(runner->journal);
     bool with_ceilings = !resumes && !options->no_ceilings && options->mode != MODE_COUNTERS_ONLY;
     g_autoptr(result_set) plan = ask_for_plan(options, request, with_ceilings, error);
     if (!plan)
@@ -212,7 +212,11 @@ const result_set *runner_results(const suite_runner *runner) {
 
 bool runner_save(suite_runner *runner, GError **error) {
     g_autoptr(results_journal) journal = g_steal_pointer(&runner->journal);
-    return !journal || journal_finish(journal, runner->results, error);
+    return !journal || journal_finish_run(journal, runner->results, error);
+}
+
+bool runner_is_replacing(const suite_runner *runner) {
+    return runner->journal && journal_is_replacing(runner->journal);
 }
 
 void runner_free(suite_runner *runner) {

@@ -13,6 +13,7 @@ typedef struct {
     const char *program; /* the warpeval whose workers measure; NULL means this one */
     const char *out;     /* NULL keeps the results in memory alone */
     bool resume, overwrite;
+    const char *advice; /* ends the refusal if `out` has results, and neither of those is set */
     const char *only;  /* KEY=VALUE filters, one a line, or NULL */
     const char *shard; /* "I/N", or NULL */
     run_mode mode;
@@ -35,8 +36,12 @@ bool runner_complete(suite_runner *runner, GError **error);
 
 const result_set *runner_results(const suite_runner *runner);
 
-/* Writes the results file, if there is one. Nothing is measured afterwards. */
+/* Writes the results file, if there is one, as journal_finish_run does. Nothing is measured
+ * afterwards. */
 bool runner_save(suite_runner *runner, GError **error);
+
+/* Whether the file holds older results, which only a complete run should replace. */
+bool runner_is_replacing(const suite_runner *runner);
 
 void runner_free(suite_runner *runner);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(suite_runner, runner_free)

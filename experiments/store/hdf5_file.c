@@ -2,7 +2,7 @@
  * does not survive a crash or a full disk while it writes, so the file is built in memory. */
 #include "store/hdf5_file.h"
 
-#include "store/columns.h"
+#include "store/damage.h"
 #include "support/hdf5_id.h"
 #include "support/output_file.h"
 
@@ -66,7 +66,9 @@ static bool fill_file(hid_t file, const result_set *results) {
     for (guint i = 0; i < columns->len; i++)
         if (!write_column(file, &g_array_index(columns, stored_column, i)))
             return false;
-    return H5Fflush(file, H5F_SCOPE_GLOBAL) >= 0;
+    g_autofree char *list = list_columns(columns);
+    g_auto(hdf5_id) text = value_type(FIELD_TEXT, strlen(list));
+    return write_attribute(file, "columns", text, list) && H5Fflush(file, H5F_SCOPE_GLOBAL) >= 0;
 }
 
 bool results_write(const result_set *results, const char *path, GError **error) {
@@ -126,23 +128,22 @@ static bool check_version(hid_t file, const char *path, GError **error) {
                 path, version, RESULTS_FORMAT_VERSION);
 }
 
-/* What every reader takes for granted. */
-static bool check_contents(const result_set *results, GError **error) {
-    if (results->runs->len == 0)
-        return FAIL(error, "it describes no run");
-    for (guint i = 0; i < results->runs->len; i++)
-        if (!RUN_AT(results, i)->name)
-            return FAIL(error, "run %u has no name", i);
-    for (guint i = 0; i < results->cells->len; i++) {
-        const cell_record *cell = CELL_AT(results, i);
-        bool whole = cell->status != ABSENT && cell->run >= 0 && cell->run < results->runs->len;
-        for (axis_id axis = 0; axis < AXIS_FIRST_TUNING; axis++)
-            whole &= axis == AXIS_SIZE || axis == AXIS_MIX ||
-                     !field_is_absent(&axis_fields[axis], &cell->axes);
-        if (!whole)
-            return FAIL(error, "cell %u lacks an axis, a status or a run", i);
-    }
-    return true;
+/* NULL if the file keeps none. */
+static char *read_column_list(hid_t file) {
+    g_auto(hdf5_id) attribute = H5Aopen(file, "columns", H5P_DEFAULT);
+    g_auto(hdf5_id) type = H5Aget_type(attribute);
+    g_auto(hdf5_id) space = H5Aget_space(attribute);
+    if (H5Sget_simple_extent_npoints(space) != 1 || H5Tget_class(type) != H5T_STRING ||
+        H5Tis_variable_str(type))
+        return NULL;
+    g_autofree char *list = g_try_malloc0(H5Tget_size(type) + 1);
+    return list && H5Aread(attribute, type, list) >= 0 ? g_steal_pointer(&list) : NULL;
+}
+
+bool is_results_file(const char *path) {
+    g_auto(hdf5_id) file = hdf5_open(path, NULL);
+    return file >= 0 && H5Aexists(file, "format_version") > 0 &&
+           H5Lexists(file, "runs", H5P_DEFAULT) > 0;
 }
 
 result_set *results_read_hdf5(const char *path, GError **error) {
@@ -154,7 +155,9 @@ result_set *results_read_hdf5(const char *path, GError **error) {
         set_failure(error, "%s is damaged: a column cannot be read", path);
         return NULL;
     }
-    g_autoptr(result_set) results = results_from_columns(columns, error);
+    g_autofree char *listed = read_column_list(file);
+    g_autoptr(result_set) results =
+        check_columns(columns, listed, error) ? results_from_columns(columns, error) : NULL;
     if (!results || !check_contents(results, error)) {
         g_prefix_error(error, "%s is damaged: ", path);
         return NULL;

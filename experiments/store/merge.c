@@ -1,5 +1,6 @@
 #include "store/merge.h"
 
+#include "store/successor.h"
 #include "store/tables.h"
 
 typedef struct {
@@ -15,10 +16,6 @@ typedef struct {
 
 static bool is_for_timing(const cell_record *cell) {
     return cell->sampling.rounds > 0;
-}
-
-static bool has_counters(const cell_record *cell) {
-    return g_strcmp0(cell->profile, PROFILE_OK) == 0;
 }
 
 static void take_counters(cell_record *cell, const cell_record *counted) {
@@ -59,21 +56,35 @@ static void add_cell(merging *state, const char *path, const cell_record *cell, 
     } else if (cell->status == CELL_WRONG) {
         known->status = cell->status;
         known->reason = cell->reason;
-    } else if (has_counters(cell) || !known->profile) {
+    } else if (cell_has_counters(cell) || !known->profile) {
         take_counters(known, cell);
     }
     if (!is_for_timing(cell))
         origin->counted_in = path;
 }
 
+/* Two builds of one commit may differ in their bytes, if they were made on different machines. */
+static const char *find_difference(const run_record *first, const run_record *run) {
+    if (run->config_text != first->config_text)
+        return "different configs";
+    if (run->commit != first->commit || run->version != first->version)
+        return "different commits";
+    if (run->build_hash == first->build_hash)
+        return NULL;
+    if (run->dirty != 0 || first->dirty != 0)
+        return "different builds, whose code is not all committed";
+    return run->build_flags != first->build_flags ? "builds with different flags" : NULL;
+}
+
 static bool check_same_suite(const GPtrArray *parts, const char *const *paths, GError **error) {
     const run_record *first = RUN_AT((const result_set *)parts->pdata[0], 0);
     for (guint i = 1; i < parts->len; i++) {
-        const run_record *run = RUN_AT((const result_set *)parts->pdata[i], 0);
-        if (run->config_text != first->config_text)
-            return FAIL(error, "%s and %s come from different configs", paths[0], paths[i]);
-        if (run->commit != first->commit || run->version != first->version)
-            return FAIL(error, "%s and %s come from different commits", paths[0], paths[i]);
+        const result_set *part = parts->pdata[i];
+        for (guint run = 0; run < part->runs->len; run++) {
+            const char *difference = find_difference(first, RUN_AT(part, run));
+            if (difference)
+                return FAIL(error, "%s and %s come from %s", paths[0], paths[i], difference);
+        }
     }
     return true;
 }

@@ -5,7 +5,7 @@
 #include "store/results.h"
 
 /* Every part's runs are kept, and cells that no part holds are listed in `elsewhere`. It is an
- * error if the parts differ in config or commit, or if two hold the same measurement; the message
+ * error if the parts differ in config or code, or if two hold the same measurement; the message
  * names each such cell. */
 result_set *results_merge(const char *const *paths, int count, GError **error);
 

@@ -92,6 +92,26 @@ bool message_read(int descriptor, stored_message *message) {
     return message->results;
 }
 
+bool message_follows(int descriptor, const char *verb, off_t start, off_t end) {
+    size_t size = MAX(end - start, 0), verb_size = strlen(verb) + 1;
+    g_autofree char *bytes = g_try_malloc(size);
+    if (!bytes || pread(descriptor, bytes, size, start) != (ssize_t)size)
+        return false;
+    /* A body starts with its verb. */
+    for (size_t body = sizeof(message_header) + 1; body + verb_size <= size; body++) {
+        if (memcmp(bytes + body, verb, verb_size) != 0)
+            continue;
+        message_header stored;
+        memcpy(&stored, bytes + body - sizeof stored, sizeof stored);
+        if (stored.bytes > size - body)
+            continue;
+        message_header actual = header_for(bytes + body, stored.bytes);
+        if (memcmp(actual.digest, stored.digest, sizeof stored.digest) == 0)
+            return true;
+    }
+    return false;
+}
+
 void message_clear(stored_message *message) {
     g_free(message->verb);
     g_free(message->text);

@@ -20,4 +20,8 @@ bool message_write(int descriptor, const char *verb, const char *text, const res
 /* False at the end of the input, and on a message that is cut short or damaged. */
 bool message_read(int descriptor, stored_message *message);
 
+/* Whether a whole message with this verb lies in a file after `start` and before `end`. If one that
+ * cannot be read begins at `start`, it was then damaged, and not cut short. */
+bool message_follows(int descriptor, const char *verb, off_t start, off_t end);
+
 #endif

@@ -34,6 +34,10 @@ def rounds(suite):
     return found
 
 
+def every_file(suite):
+    return {path.name: path.read_bytes() for path in suite.folder.iterdir()}
+
+
 def is_alive(process):
     try:
         return Path(f"/proc/{process}/stat").read_text().split()[2] != "Z"
@@ -111,17 +115,134 @@ def test_a_full_disk_loses_nothing(suite):
     assert sorted(os.listdir(suite.folder)) == ["out.h5", "suite.yaml"]
 
 
-def test_a_file_is_replaced_only_on_request(suite):
-    out = suite.folder / "out.h5"
-    out.write_text("precious")
-    suite.run(code=2)
-    suite.run("--resume", code=2)
+def test_only_results_are_replaced_and_only_on_request(suite):
+    with h5py.File(suite.folder / "data.h5", "w") as file:
+        file["X"] = [[1.0]]
+    suite.run()
+    before = every_file(suite)
+    assert "already has results" in suite.run(code=2).stderr
+    for other in ["suite.yaml", "data.h5"]:
+        for option in ["--overwrite", "--resume"]:
+            assert "not a results file" in suite.run(option, out=other, code=2).stderr
+        message = suite.call("merge", "--overwrite", other, "out.h5", code=2).stderr
+        assert "not a results file" in message
+    assert every_file(suite) == before
+    suite.run("--overwrite", "--only", "rows=10")
+    assert len(suite.export()) == 1
+    (suite.folder / "empty").touch()
+    suite.run(out="empty")
+
+
+def test_a_run_that_measures_nothing_replaces_nothing(suite, fault):
+    suite.write(rows="77")
+    suite.run()
+    good = (suite.folder / "out.h5").read_bytes()
+    assert "keeps its older" in suite.run("--overwrite", env=fault("error"), code=2).stderr
+    assert "keeps its older" in suite.run("--overwrite", env=fault("nan"), code=1).stderr
+    suite.write(evaluators="interpreter")
+    no_card = {"CUDA_VISIBLE_DEVICES": ""}
+    assert "keeps its older" in suite.run("--overwrite", env=no_card, code=2).stderr
     suite.write(sets="[{name: a, file: absent.txt}]")
     suite.run("--overwrite", code=2)
-    assert out.read_text() == "precious"
-    suite.write()
-    suite.run("--overwrite")
-    assert len(suite.export()) == 2
+
+    suite.write(rows="77")
+    process = suite.start("run", "suite.yaml", "--out", "out.h5", "--overwrite", env=fault("hang"))
+    wait_until(lambda: size(suite.folder / "out.h5.journal") > 0)
+    process.send_signal(signal.SIGINT)
+    assert "keeps its older" in process.communicate(timeout=60)[1]
+    assert every_file(suite).keys() == {"out.h5", "suite.yaml"}
+    assert (suite.folder / "out.h5").read_bytes() == good
+
+
+def test_a_run_that_loses_a_cell_is_kept_beside_the_older_results(suite, fault):
+    suite.run()
+    before = rounds(suite)
+    for name in ["out.new.h5", "out.new-2.h5"]:
+        assert name in suite.run("--overwrite", env=fault("error"), code=2).stderr
+        assert [cell["status"] for cell in suite.export(path=name)] == ["ok", "failed"]
+    assert rounds(suite) == before
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+def test_older_results_stand_until_their_successor_is_finished(suite, fault, number):
+    suite.run()
+    before = rounds(suite)
+    order = suite.export("--table", "rounds")
+    second = sorted(order, key=lambda row: float(row["started"]))[1]["rows"]
+    process = suite.start(
+        "run", "suite.yaml", "--out", "out.h5", "--overwrite", env=fault("hang", second)
+    )
+    journal = suite.folder / "out.h5.journal"
+    wait_until(lambda: size(journal) > 0 and b"steady" in journal.read_bytes())
+    process.send_signal(number)
+    process.communicate(timeout=60)
+    stopped = time.time()
+    assert rounds(suite) == before
+    suite.run("--resume")
+    assert not set(rounds(suite).values()) & set(before.values())
+    assert sum(float(started) < stopped for started in rounds(suite).values()) == 1
+
+
+def kill_midway(suite, fault):
+    process, _ = start_and_hang(suite, fault)
+    process.kill()
+    process.communicate(timeout=60)
+
+
+def test_a_killed_runs_cells_outlast_a_failed_successor(suite, fault):
+    kill_midway(suite, fault)
+    before = rounds(suite)
+    suite.write(rows="77")
+    suite.run("--overwrite", env=fault("error"), code=2)
+    assert rounds(suite) == before
+
+
+def test_damage_within_a_journal_is_reported(suite, fault):
+    kill_midway(suite, fault)
+    journal = suite.folder / "out.h5.journal"
+    whole = journal.read_bytes()
+    for place in [3, 100, len(whole) // 2]:
+        journal.write_bytes(whole[:place] + bytes([whole[place] ^ 1]) + whole[place + 1 :])
+        assert "journal is damaged" in suite.call("export", "out.h5", code=2).stderr
+        suite.run(code=2)
+    assert "journal is damaged" in suite.run("--resume").stderr
+    assert len(rounds(suite)) == 80
+
+
+def rename_samples(file):
+    file.move("samples", "sbmples")
+
+
+def empty_samples(file):
+    for name in list(file["samples"]):
+        nothing = file["samples"].pop(name)[:0]
+        file["samples"][name] = nothing
+
+
+def lose_a_time(file):
+    file["samples/wall"][0] = float("nan")
+
+
+@pytest.mark.parametrize("has_list", [True, False])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        rename_samples,
+        empty_samples,
+        lose_a_time,
+        lambda file: file.pop("samples/kernel"),
+        lambda file: file.pop("sweeps"),
+    ],
+)
+def test_lost_tables_columns_and_rows_are_reported(suite, damage, has_list):
+    suite.run()
+    with h5py.File(suite.folder / "out.h5", "r+") as file:
+        damage(file)
+        if not has_list:
+            del file.attrs["columns"]
+    result = suite.call("export", "out.h5", code=2)
+    assert "out.h5 is damaged" in result.stderr
+    assert not result.stdout
 
 
 def test_resume_refuses_what_has_changed(suite):
@@ -169,3 +290,43 @@ def test_shards_merge_into_the_whole_suite(suite):
     suite.run("--shard", "3/3", out="alien.h5")
     assert "different configs" in suite.call("merge", "x.h5", "1.h5", "alien.h5", code=2).stderr
     assert "I from 1 to N" in suite.run("--shard", "0/3", out="x.h5", code=2).stderr
+
+
+def run_shards(suite):
+    suite.write(rows="[1, 2, 3]")
+    for shard, part in enumerate(["a.h5", "b.h5", "c.h5"], 1):
+        suite.run("--shard", f"{shard}/3", out=part)
+
+
+def test_merge_does_not_take_a_shard_for_its_output(suite):
+    run_shards(suite)
+    before = every_file(suite)
+    message = suite.call("merge", "--overwrite", "a.h5", "b.h5", "c.h5", code=2).stderr
+    assert "a.h5 is not replaced" in message
+    assert every_file(suite) == before
+    suite.call("merge", "--overwrite", "a.h5", "a.h5", "b.h5", "c.h5")
+    assert len(suite.export(path="a.h5")) == 3
+    suite.call("merge", "--overwrite", "a.h5", "b.h5", code=2)
+    assert len(suite.export(path="a.h5")) == 3
+
+
+@pytest.mark.parametrize(
+    ("dirty", "changed", "complaint"),
+    [
+        (1, [], None),
+        (0, ["build_hash"], None),
+        (1, ["build_hash"], "not all committed"),
+        (-1, ["build_hash"], "not all committed"),
+        (0, ["build_hash", "build_flags"], "different flags"),
+        (0, ["version"], "different commits"),
+    ],
+)
+def test_merge_refuses_parts_from_different_code(suite, dirty, changed, complaint):
+    run_shards(suite)
+    for part in ["a.h5", "b.h5", "c.h5"]:
+        with h5py.File(suite.folder / part, "r+") as file:
+            file["runs/dirty"][0] = dirty
+            for column in changed if part == "c.h5" else []:
+                file["runs"][column][0] = b"other"
+    result = suite.call("merge", "out.h5", "a.h5", "b.h5", "c.h5", code=2 if complaint else 0)
+    assert (complaint or "wrote out.h5") in result.stderr
