@@ -1,3 +1,4 @@
+find_package(Threads REQUIRED)
 find_library(SLEEF_LIBRARY sleef REQUIRED)
 find_path(SLEEF_INCLUDE_DIR sleef.h REQUIRED)
 
@@ -9,14 +10,15 @@ add_compile_options(-fno-math-errno)
 # The tests link these objects too, to reach the allocator.
 add_library(warpeval_objects STATIC
   api/batch.c api/engine.c api/inspect.c api/planning.c
-  base/array.c base/error.c base/matrix.c base/observer.c base/text.c
+  base/array.c base/error.c base/interruption.c base/matrix.c base/observer.c base/parallel.c
+  base/processors.c base/text.c
   cpu/evaluator.c cpu/processor.c
   language/lexer.c language/names.c language/operators.c language/parser.c
   program/common.c program/graph.c program/print.c program/programs.c program/schedule.c
   reference/reference.c)
 target_include_directories(warpeval_objects INTERFACE include)
 target_compile_definitions(warpeval_objects PRIVATE WARPEVAL_VERSION="${PROJECT_VERSION}")
-target_link_libraries(warpeval_objects PUBLIC OpenMP::OpenMP_C ${SLEEF_LIBRARY} ${CMAKE_DL_LIBS} m)
+target_link_libraries(warpeval_objects PUBLIC OpenMP::OpenMP_C Threads::Threads ${SLEEF_LIBRARY} ${CMAKE_DL_LIBS} m)
 
 # The CPU's inner loops are compiled once for each instruction set and precision.
 function(add_cpu_variant simd)
@@ -57,6 +59,8 @@ add_library(warpeval SHARED ${CMAKE_CURRENT_BINARY_DIR}/library.c)
 target_link_libraries(warpeval PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,warpeval_objects>)
 target_include_directories(warpeval INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                                               $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_options(warpeval PRIVATE LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map)
-set_target_properties(warpeval PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
-                                          PUBLIC_HEADER include/warpeval.h)
+# The helper threads outlive a dlclose, so their code must too.
+target_link_options(warpeval PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map,-z,nodelete)
+# The soname goes up whenever a struct in warpeval.h changes its layout.
+set_target_properties(warpeval PROPERTIES SOVERSION 1 PUBLIC_HEADER include/warpeval.h)

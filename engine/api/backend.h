@@ -2,12 +2,12 @@
 #ifndef API_BACKEND_H
 #define API_BACKEND_H
 
+#include "base/arithmetic.h"
 #include "base/matrix.h"
 #include "base/observer.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "program/programs.h"
-
-enum { MAX_THREADS = 4096 };
 
 typedef struct backend backend;
 
@@ -16,6 +16,7 @@ struct we_engine {
     const backend *backend;
     we_engine_options options; /* with the defaults filled in */
     observer watcher;
+    interruption interrupt;
     void *state;
 };
 

@@ -53,6 +53,7 @@ static bool fill_batch(we_batch *batch, const we_data *data, const we_expression
 
 we_status we_batch_create(we_data *data, const we_expressions *expressions,
                           const we_batch_options *options, we_batch **batch, we_error *error) {
+    USE_DEFAULT_ARITHMETIC;
     we_error failure;
     if (batch)
         *batch = NULL;
@@ -116,6 +117,7 @@ static bool check_request(const we_batch *batch, const we_data *data, const requ
 
 we_status we_evaluate(we_batch *batch, we_data *data, const double *parameters, we_output output,
                       void *result, we_error *error) {
+    USE_DEFAULT_ARITHMETIC;
     static const double no_parameters[1];
     we_error failure;
     request job = {parameters, output, result};

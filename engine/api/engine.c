@@ -1,8 +1,6 @@
 /* Engines and data. */
 #include "api/handles.h"
 
-#include <omp.h>
-
 const char *we_version(void) {
     return WARPEVAL_VERSION;
 }
@@ -11,11 +9,11 @@ static bool choose_backend(we_engine *engine, we_error *error) {
     we_engine_options *options = &engine->options;
     if (options->evaluator < WE_CPU || options->evaluator > WE_TRANSPILER)
         return FAIL(error, WE_ERROR_ARGUMENT, "unknown evaluator %d", (int)options->evaluator);
-    if (options->threads < 0 || options->threads > MAX_THREADS || options->piece_bytes < 0)
+    if (options->threads < 0 || options->threads > WE_MAX_THREADS || options->piece_bytes < 0)
         return FAIL(error, WE_ERROR_ARGUMENT,
-                    "threads must be from 0 to %d, and piece_bytes not negative", MAX_THREADS);
+                    "threads must be from 0 to %d, and piece_bytes not negative", WE_MAX_THREADS);
     if (options->threads == 0)
-        options->threads = omp_get_max_threads();
+        options->threads = default_threads();
     if (options->piece_bytes == 0)
         options->piece_bytes = DEFAULT_PIECE_BYTES;
     engine->backend = options->evaluator == WE_CPU ? &cpu_backend : gpu_backend();
@@ -27,8 +25,10 @@ we_status we_engine_create(const we_engine_options *options, we_engine **engine,
     if (!engine)
         return conclude(null_argument(&failure), &failure, error);
     we_engine *made = *engine = calloc(1, sizeof *made);
-    if (made && options)
-        made->options = *options;
+    if (made) {
+        made->options = options ? *options : (we_engine_options){0};
+        made->watcher.interrupt = &made->interrupt;
+    }
     bool ok = (made || OUT_OF_MEMORY(&failure)) && choose_backend(made, &failure) &&
               made->backend->start(made, &failure);
     if (!ok) {
@@ -46,10 +46,16 @@ void we_engine_destroy(we_engine *engine) {
 
 void we_engine_observe(we_engine *engine, we_observer *callback, void *context) {
     if (engine)
-        engine->watcher = (observer){callback, context};
+        engine->watcher = (observer){callback, context, &engine->interrupt};
+}
+
+void we_engine_set_interrupter(we_engine *engine, we_interrupter *callback, void *context) {
+    if (engine)
+        engine->interrupt = (interruption){.callback = callback, .context = context};
 }
 
 we_status we_measure_ceilings(we_engine *engine, we_ceilings *ceilings, we_error *error) {
+    USE_DEFAULT_ARITHMETIC;
     we_error failure;
     bool ok = engine && ceilings ? engine->backend->measure(engine, ceilings, &failure)
                                  : null_argument(&failure);
@@ -80,6 +86,7 @@ static bool fill_data(we_data *data, const we_matrix *x, const double *target, w
 
 we_status we_data_create(we_engine *engine, const we_matrix *x, const double *target,
                          we_precision precision, we_data **data, we_error *error) {
+    USE_DEFAULT_ARITHMETIC;
     we_error failure;
     if (data)
         *data = NULL;

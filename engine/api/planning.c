@@ -53,6 +53,7 @@ static double gpu_seconds(const we_job *job, const we_gpu_info *card, const gpu_
 }
 
 we_evaluator we_choose_evaluator(const we_job *job, const we_engine_options *options) {
+    USE_DEFAULT_ARITHMETIC;
     if (!job)
         return WE_CPU;
     we_job sized = *job;
@@ -77,6 +78,7 @@ we_evaluator we_choose_evaluator(const we_job *job, const we_engine_options *opt
 }
 
 int64_t we_device_bytes(const we_job *job) {
+    USE_DEFAULT_ARITHMETIC;
     if (!job)
         return 0;
     double size = (double)size_of(job->precision), column = ((double)job->rows + 1536) * size;

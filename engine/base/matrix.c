@@ -1,6 +1,7 @@
 #include "base/matrix.h"
 
 #include "base/array.h"
+#include "base/parallel.h"
 
 /* Keeps every size in bytes well inside 64 bits. */
 #define MAX_MATRIX_VALUES ((int64_t)1 << 48)
@@ -21,22 +22,36 @@ bool check_matrix(const we_matrix *x, we_error *error) {
     return check_precision(x->type, error);
 }
 
-void pack_columns(const packing *values, int64_t first, int64_t count, void *out, int threads) {
-    enum { RUN = 8192 };
-    const we_matrix *x = values->x;
-#pragma omp parallel for num_threads(threads) if (count > 8 * RUN)
-    for (int64_t start = 0; start < count; start += RUN)
-        for (int64_t i = start, end = smaller(start + RUN, count); i < end;) {
-            int64_t strip = (first + i) / values->stride, place = (first + i) % values->stride;
-            int64_t variable = strip % x->variables;
-            int64_t row = strip / x->variables * values->stride + place;
-            for (int64_t stop = smaller(end, i + values->stride - place); i < stop; i++, row++) {
-                int64_t from = values->row_at ? values->row_at(row) : row;
-                double value = x->rows ? matrix_at(x, smaller(from, x->rows - 1), variable) : 1;
-                if (values->precision == WE_FLOAT32)
-                    ((float *)out)[i] = (float)value;
-                else
-                    ((double *)out)[i] = value;
-            }
+enum { SHARE_VALUES = 8192, MIN_PARALLEL_VALUES = 8 * SHARE_VALUES };
+
+typedef struct {
+    const packing *values;
+    int64_t first, count;
+    void *out;
+} packing_job;
+
+static void pack_share(void *context, int64_t share, int thread) {
+    (void)thread;
+    const packing_job *job = context;
+    const packing values = *job->values;
+    const we_matrix x = *values.x;
+    int64_t end = smaller((share + 1) * SHARE_VALUES, job->count);
+    for (int64_t i = share * SHARE_VALUES; i < end;) {
+        int64_t strip = (job->first + i) / values.stride, place = (job->first + i) % values.stride;
+        int64_t variable = strip % x.variables;
+        int64_t row = strip / x.variables * values.stride + place;
+        for (int64_t stop = smaller(end, i + values.stride - place); i < stop; i++, row++) {
+            int64_t from = values.row_at ? values.row_at(row) : row;
+            double value = x.rows ? matrix_at(&x, smaller(from, x.rows - 1), variable) : 1;
+            if (values.precision == WE_FLOAT32)
+                ((float *)job->out)[i] = (float)value;
+            else
+                ((double *)job->out)[i] = value;
         }
+    }
+}
+
+void pack_columns(const packing *values, int64_t first, int64_t count, void *out, int threads) {
+    run_in_parallel(divide_up(count, SHARE_VALUES), count > MIN_PARALLEL_VALUES ? threads : 1,
+                    pack_share, &(packing_job){values, first, count, out});
 }

@@ -2,11 +2,12 @@
 #ifndef BASE_OBSERVER_H
 #define BASE_OBSERVER_H
 
-#include "warpeval.h"
+#include "base/interruption.h"
 
 typedef struct {
     we_observer *callback;
     void *context;
+    interruption *interrupt; /* the engine's, or NULL */
 } observer;
 
 double seconds_now(void);

@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 void emit(text *out, const char *format, ...) {
     int64_t length = 0;
@@ -21,4 +22,14 @@ void emit(text *out, const char *format, ...) {
         }
     }
     out->failed = true;
+}
+
+void append_bytes(text *out, const void *bytes, int64_t count) {
+    out->failed = out->failed || !RESERVE(out->bytes, out->bytes.count + count + 1);
+    if (out->failed)
+        return;
+    if (count > 0)
+        memcpy(out->bytes.items + out->bytes.count, bytes, (size_t)count);
+    out->bytes.count += count;
+    out->bytes.items[out->bytes.count] = 0;
 }

@@ -10,5 +10,6 @@ typedef struct {
 } text;
 
 __attribute__((format(printf, 2, 3))) void emit(text *out, const char *format, ...);
+void append_bytes(text *out, const void *bytes, int64_t count);
 
 #endif

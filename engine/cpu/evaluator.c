@@ -3,7 +3,6 @@
  * How rows are cut into spans does not depend on the threads, so neither does a loss. */
 #include "cpu/processor.h"
 
-#include <omp.h>
 #include <string.h>
 
 enum {
@@ -11,6 +10,7 @@ enum {
     STREAMING_BYTES = 64 << 20,
     MAX_PARTIAL_SUMS = 1 << 18,
     ITEMS_PER_THREAD = 16,
+    HOISTED_TOGETHER = 64,      /* expressions */
     MIN_PARALLEL_WORK = 1 << 15 /* words times blocks of rows; less is faster on one thread */
 };
 
@@ -18,10 +18,13 @@ typedef struct {
     const programs *all;
     const we_data *data;
     const cpu_kernels *kernels;
+    const double *parameters;
     char *result; /* NULL for a loss */
     int64_t result_stride, rows;
     int64_t span_rows, spans, group_size, groups;
     double *partial_sums; /* [spans][expressions] */
+    char *slots;          /* [threads][slot_bytes] */
+    int64_t slot_bytes;
 } sweep;
 
 static bool start(we_engine *engine, we_error *error) {
@@ -80,17 +83,37 @@ static void discard(we_batch *batch) {
     (void)batch;
 }
 
-static void run_item(const sweep *job, int64_t item, void *slots) {
+static void hoist_range(const sweep *job, int64_t first, int64_t end) {
+    const entry *entries = job->all->entries;
+    for (int64_t i = first; i < end; i++)
+        job->kernels->hoist(words_of(job->all, i), &entries[i],
+                            job->parameters + entries[i].parameters);
+}
+
+static void hoist_share(void *context, int64_t share, int thread) {
+    (void)thread;
+    const sweep *job = context;
+    int64_t first = share * HOISTED_TOGETHER;
+    hoist_range(job, first, smaller(first + HOISTED_TOGETHER, job->all->count));
+}
+
+static bool run_item(void *context, int64_t item, int thread, we_error *error) {
+    (void)error;
+    const sweep *job = context;
     int64_t span = item / job->groups, first = item % job->groups * job->group_size;
     int64_t end = smaller(first + job->group_size, job->all->count);
+    if (job->spans == 1) /* no other item has these expressions */
+        hoist_range(job, first, end);
     int64_t end_row = smaller((span + 1) * job->span_rows, job->rows);
     cpu_task task = {.columns = job->data->values,
                      .stride = job->data->stride,
-                     .slots = slots,
+                     .slots = job->slots + thread * job->slot_bytes,
                      .streams = job->result_stride * job->all->count > STREAMING_BYTES,
                      .target = job->data->target};
     for (int64_t row = span * job->span_rows; row < end_row; row += TILE_ROWS)
         for (int64_t expression = first; expression < end; expression++) {
+            if (is_interrupted(&job->data->engine->interrupt, thread))
+                return true;
             task.words = words_of(job->all, expression);
             task.instructions = task.words + FIRST_INSTRUCTION(job->all->entries[expression]);
             task.first_row = row;
@@ -100,6 +123,7 @@ static void run_item(const sweep *job, int64_t item, void *slots) {
             if (job->partial_sums)
                 job->partial_sums[span * job->all->count + expression] += sum;
         }
+    return true;
 }
 
 static void divide_work(sweep *job, int threads) {
@@ -120,27 +144,20 @@ static bool run_programs(const programs *all, const we_data *data, int64_t rows,
     sweep job = {all,
                  data,
                  kernels_for(options->simd, data->precision),
+                 parameters,
                  result_stride ? result : NULL,
                  result_stride,
                  .rows = rows};
     divide_work(&job, threads);
-    int64_t slot_bytes = (int64_t)larger(all->slots, 1) * MAX_SLOT_BYTES;
-    char *slots = aligned_alloc(64, (size_t)(threads * slot_bytes));
+    job.slot_bytes = larger(all->slots, 1) * MAX_SLOT_BYTES;
+    job.slots = aligned_alloc(64, (size_t)(threads * job.slot_bytes));
     if (!result_stride)
         job.partial_sums = calloc((size_t)(job.spans * all->count), sizeof(double));
-    bool ok = (slots && (result_stride || job.partial_sums)) || OUT_OF_MEMORY(error);
-    if (ok) {
-#pragma omp parallel num_threads(threads)
-        {
-#pragma omp for
-            for (int64_t i = 0; i < all->count; i++)
-                job.kernels->hoist(words_of(all, i), &all->entries[i],
-                                   parameters + all->entries[i].parameters);
-#pragma omp for schedule(dynamic) nowait
-            for (int64_t item = 0; item < job.spans * job.groups; item++)
-                run_item(&job, item, slots + omp_get_thread_num() * slot_bytes);
-        }
-    }
+    bool ok = (job.slots && (result_stride || job.partial_sums)) || OUT_OF_MEMORY(error);
+    if (ok && job.spans > 1)
+        run_in_parallel(divide_up(all->count, HOISTED_TOGETHER), threads, hoist_share, &job);
+    parallel_loop items = {job.spans * job.groups, threads, &data->engine->interrupt};
+    ok = ok && try_in_parallel(items, run_item, &job, error);
     for (int64_t i = 0; ok && job.partial_sums && i < all->count; i++) {
         double sum = 0;
         for (int64_t span = 0; span < job.spans; span++)
@@ -148,7 +165,7 @@ static bool run_programs(const programs *all, const we_data *data, int64_t rows,
         ((double *)result)[i] = sum / (double)rows;
     }
     free(job.partial_sums);
-    free(slots);
+    free(job.slots);
     return ok;
 }
 

@@ -2,7 +2,6 @@
 #include "cpu/processor.h"
 
 #include <math.h>
-#include <omp.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -30,7 +29,7 @@ const cpu_kernels *kernels_for(we_simd simd, we_precision precision) {
 void we_describe_cpu(we_cpu_info *info) {
     if (!info)
         return;
-    *info = (we_cpu_info){"unknown", omp_get_max_threads(), best_simd(),
+    *info = (we_cpu_info){"unknown", default_threads(), best_simd(),
                           (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)};
     FILE *file = fopen("/proc/cpuinfo", "re");
     if (!file)
@@ -42,31 +41,50 @@ void we_describe_cpu(we_cpu_info *info) {
     fclose(file);
 }
 
-enum { TRIALS = 8, WRITE_BYTES = 512 << 20, WRITE_RUN = 1 << 20, REPEATS = 1 << 21 };
+enum { TRIALS = 8, WRITE_BYTES = 512 << 20, WRITE_SHARE = 1 << 20 };
+enum { SHARES_PER_THREAD = 32, REPEATS = 1 << 16 };
 
-static double arithmetic_rate(const we_engine *engine, we_precision precision) {
-    const cpu_kernels *kernels = kernels_for(engine->options.simd, precision);
+typedef struct {
+    const cpu_kernels *kernels;
+    char *memory;
+    _Atomic int64_t instructions;
+} probe;
+
+static void saturate_share(void *context, int64_t share, int thread) {
+    (void)share, (void)thread;
+    probe *job = context;
+    job->instructions += (int64_t)job->kernels->saturate(REPEATS, &(double){0.5});
+}
+
+static void write_share(void *context, int64_t share, int thread) {
+    (void)thread;
+    const probe *job = context;
+    job->kernels->fill(job->memory + share * WRITE_SHARE, WRITE_SHARE);
+}
+
+static double arithmetic_rate(const we_engine_options *options, we_precision precision) {
     double best = 0;
     for (int trial = 0; trial < TRIALS; trial++) {
-        double start = seconds_now(), done = 0;
-#pragma omp parallel num_threads(engine->options.threads) reduction(+ : done)
-        done += kernels->saturate(REPEATS, &(double){0.5});
-        best = fmax(best, done / (seconds_now() - start));
+        probe job = {.kernels = kernels_for(options->simd, precision)};
+        double start = seconds_now();
+        run_in_parallel(SHARES_PER_THREAD * options->threads, options->threads, saturate_share,
+                        &job);
+        best = fmax(best, (double)job.instructions / (seconds_now() - start));
     }
     return best;
 }
 
 bool measure_processor(we_engine *engine, we_ceilings *ceilings, we_error *error) {
+    const we_engine_options *options = &engine->options;
     void *memory;
     if (!engine->backend->allocate(engine, WRITE_BYTES, &memory, error))
         return false;
-    *ceilings = (we_ceilings){0, NAN, arithmetic_rate(engine, WE_FLOAT64),
-                              arithmetic_rate(engine, WE_FLOAT32)};
+    *ceilings = (we_ceilings){0, NAN, arithmetic_rate(options, WE_FLOAT64),
+                              arithmetic_rate(options, WE_FLOAT32)};
+    probe job = {.kernels = kernels_for(options->simd, WE_FLOAT64), .memory = memory};
     for (int trial = 0; trial < TRIALS; trial++) {
         double start = seconds_now();
-#pragma omp parallel for num_threads(engine->options.threads)
-        for (int64_t at = 0; at < WRITE_BYTES; at += WRITE_RUN)
-            kernels_for(engine->options.simd, WE_FLOAT64)->fill((char *)memory + at, WRITE_RUN);
+        run_in_parallel(WRITE_BYTES / WRITE_SHARE, options->threads, write_share, &job);
         ceilings->write_bytes_per_second =
             fmax(ceilings->write_bytes_per_second, WRITE_BYTES / (seconds_now() - start));
     }

@@ -41,6 +41,7 @@ void we_device_free(we_engine *engine, void *memory) {
 
 we_status we_device_read(we_engine *engine, void *host, const void *memory, int64_t bytes,
                          we_error *error) {
+    USE_DEFAULT_ARITHMETIC;
     we_error failure;
     card *gpu = enter_engine(engine, bytes == 0 || (host && memory && bytes > 0), &failure);
     bool ok = gpu && leave_card(gpu, start_timeline(gpu, &failure) &&

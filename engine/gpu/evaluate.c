@@ -160,7 +160,8 @@ static bool run_piece(const evaluation *run, const queue *on, range piece, we_er
     int64_t rows = run->data->rows;
     we_output output = run->job->output;
     const buffer *parameters = run->direct_parameters ? &gpu->pinned_parameters : &gpu->parameters;
-    bool ok = send_parameters(run, on, piece, error);
+    bool ok = check_interruption(gpu->watcher->interrupt, error) &&
+              send_parameters(run, on, piece, error);
     for (int64_t row = 0; ok && row < rows; row += run->launch_rows) {
         sweep_plan plan = {run->data,       code,
                            piece,           {row, smaller(run->launch_rows, rows - row)},

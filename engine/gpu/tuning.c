@@ -80,7 +80,7 @@ static bool check_options(const we_batch *batch, we_error *error) {
         (unsigned)given->mapping > WE_THREAD_PER_EXPRESSION || (unsigned)given->jit > WE_JIT_DRIVER)
         return FAIL(error, WE_ERROR_ARGUMENT, "unknown launch, mapping or JIT route");
     if (given->expressions_per_module < 0 || given->jit_threads < 0 ||
-        given->jit_threads > MAX_THREADS)
+        given->jit_threads > WE_MAX_THREADS)
         return FAIL(error, WE_ERROR_ARGUMENT,
                     "expressions_per_module or jit_threads is out of range");
     return true;

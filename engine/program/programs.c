@@ -2,6 +2,8 @@
  * never leave the cache. */
 #include "program/programs.h"
 
+#include "base/parallel.h"
+
 #include <math.h>
 
 enum { MIN_PART = 128, PARTS_PER_THREAD = 4, TIMED_EVERY = 16 };
@@ -13,6 +15,7 @@ typedef struct {
     const source *input;
     bool skip_invalid;
     programs *out;
+    interruption *interrupt;
     lowerer work;
     tree expression;
     program_part part; /* a copy while it is written, as neighbouring parts share a cache line */
@@ -78,7 +81,8 @@ static int64_t end_of_part(const programs *all, int64_t part) {
 
 /* Growing by doubling would copy the words and touch twice the memory, so the first expressions
  * give an estimate for all, with a quarter to spare. */
-static bool lower_part(worker *self, int64_t part) {
+static bool lower_part(void *workers, int64_t part, int thread, we_error *error) {
+    worker *self = (worker *)workers + thread;
     programs *out = self->out;
     word_array *words = &self->part.words;
     int64_t first = part * out->part_size, end = end_of_part(out, part);
@@ -86,11 +90,15 @@ static bool lower_part(worker *self, int64_t part) {
     self->part = (program_part){0};
     bool ok = true;
     for (int64_t index = first; ok && index < end; index++) {
+        if (index % TIMED_EVERY == 0 && is_interrupted(self->interrupt, thread))
+            break;
         if (index == first + trial)
             ok = RESERVE(*words, words->count * TRIAL_SHARE * 5 / 4) || OUT_OF_MEMORY(&self->error);
         ok = ok && lower_expression(self, index);
     }
     out->parts[part] = self->part;
+    if (!ok)
+        *error = self->error;
     return ok;
 }
 
@@ -105,7 +113,9 @@ static void place_parts(programs *out) {
     out->entries[out->count] = totals;
 }
 
-static void place_entries(programs *out, int64_t part) {
+static void place_entries(void *context, int64_t part, int thread) {
+    (void)thread;
+    programs *out = context;
     program_part place = out->parts[part];
     int64_t end = end_of_part(out, part);
     for (int64_t index = part * out->part_size; index < end; index++) {
@@ -117,13 +127,10 @@ static void place_entries(programs *out, int64_t part) {
 /* Adds what it has counted to the batch's totals. */
 static void retire(worker *self) {
     programs *out = self->out;
-#pragma omp critical(warpeval_totals)
-    {
-        out->slots = (int)larger(out->slots, self->slots);
-        out->steps += self->steps;
-        for (int op = 0; op < OPERATION_COUNT; op++)
-            out->operations[op] += self->work.operations[op];
-    }
+    out->slots = (int)larger(out->slots, self->slots);
+    out->steps += self->steps;
+    for (int op = 0; op < OPERATION_COUNT; op++)
+        out->operations[op] += self->work.operations[op];
     free(self->expression.nodes.items);
     free_lowerer(&self->work);
 }
@@ -132,35 +139,26 @@ bool lower_batch(const source *input, const lowering_options *options, bool skip
                  int threads, const observer *watcher, programs *out, we_error *error) {
     if (!allocate_programs(out, input->expressions.count, threads, error))
         return false;
+    int64_t worker_count = clamp(out->part_count, 1, threads);
+    worker *workers = malloc((size_t)worker_count * sizeof *workers);
+    if (!workers)
+        return OUT_OF_MEMORY(error);
     double start = enter_phase(watcher, WE_PHASE_PARSE), parsing = 0, lowering = 0;
-    int64_t failed_part = out->part_count;
-#pragma omp parallel num_threads(threads) if (out->part_count > 1) reduction(+ : parsing, lowering)
-    {
-        worker self = {
-            .input = input, .skip_invalid = skip_invalid, .out = out, .work.options = *options};
-#pragma omp for schedule(dynamic) nowait
-        for (int64_t part = 0; part < out->part_count; part++)
-            if (!lower_part(&self, part)) {
-#pragma omp critical(warpeval_first_error)
-                if (part < failed_part) {
-                    failed_part = part;
-                    *error = self.error;
-                }
-            }
-        parsing += self.parse_seconds;
-        lowering += self.lower_seconds;
-        retire(&self);
-#pragma omp barrier
-#pragma omp single
-        place_parts(out);
-        if (failed_part == out->part_count) {
-#pragma omp for nowait
-            for (int64_t part = 0; part < out->part_count; part++)
-                place_entries(out, part);
-        }
+    for (worker *each = workers; each < workers + worker_count; each++)
+        *each = (worker){input, skip_invalid, out, watcher->interrupt, .work.options = *options};
+    bool ok = try_in_parallel((parallel_loop){out->part_count, threads, watcher->interrupt},
+                              lower_part, workers, error);
+    for (worker *each = workers; each < workers + worker_count; each++) {
+        parsing += each->parse_seconds;
+        lowering += each->lower_seconds;
+        retire(each);
     }
+    free(workers);
+    place_parts(out);
+    if (ok)
+        run_in_parallel(out->part_count, threads, place_entries, out);
     leave_phase_pair(watcher, WE_PHASE_PARSE, start, parsing, lowering);
-    return failed_part == out->part_count;
+    return ok;
 }
 
 bool lower_common(const lowering_options *options, programs *out, we_error *error) {

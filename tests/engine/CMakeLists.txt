@@ -7,12 +7,13 @@ target_include_directories(engine_test_support PUBLIC ${PROJECT_SOURCE_DIR}/engi
 
 # The engine's objects are linked in, so that the tests can make its allocations fail.
 warpeval_test_program(test_engine
-  SOURCES accuracy.c allocator.c arithmetic.c conformance.c division.c handles.c huge.c language.c
+  SOURCES accuracy.c allocator.c arithmetic.c conformance.c division.c handles.c host.c huge.c language.c
           limits.c machine.c main.c memory.c neighbours.c observer.c operands.c options.c oracle.c
           outputs.c reference.c sizes.c tour.c
   LIBRARIES warpeval_objects engine_test_support PkgConfig::MPFR ${CMAKE_DL_LIBS})
 target_link_options(test_engine PRIVATE
-  LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=free)
+  LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=free
+  LINKER:--wrap=pthread_create)
 
 foreach(precision 64 32)
   add_library(seams_${precision} OBJECT seams.c)
@@ -28,6 +29,10 @@ foreach(precision 64 32)
   target_compile_definitions(test_estimates_${precision} PRIVATE PRECISION=${precision})
   warpeval_test(engine.estimates.f${precision} COMMAND test_estimates_${precision})
 endforeach()
+
+warpeval_test_program(test_parallel SOURCES parallel.c LIBRARIES warpeval_objects PkgConfig::GLIB)
+target_include_directories(test_parallel PRIVATE ${PROJECT_SOURCE_DIR}/engine)
+warpeval_test(engine.parallel COMMAND test_parallel)
 
 set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)
 add_custom_command(OUTPUT ${locales}/de_DE/LC_NUMERIC

@@ -19,6 +19,7 @@ enum { EXIT_USAGE = 2, EXIT_SKIPPED = 77 };
     GROUP(handles, true)                                                                           \
     GROUP(observer, true)                                                                          \
     GROUP(neighbours, true)                                                                        \
+    GROUP(host, true)                                                                              \
     GROUP(machine, true)                                                                           \
     GROUP(memory, true)                                                                            \
     GROUP(tour, true)                                                                              \

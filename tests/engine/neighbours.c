@@ -67,7 +67,6 @@ static void separate_engines_work_on_separate_threads(void **state) {
     dismiss(workers);
 }
 
-/* Here the engine's own parallel regions get fewer threads than they ask for. */
 static void engines_work_inside_a_parallel_region(void **state) {
     (void)state;
     worker workers[THREADS];

@@ -81,7 +81,7 @@ void close_card(card *gpu) {
 }
 
 bool enter_card(card *gpu, we_error *error) {
-    return CUDA(&gpu->cuda, cuCtxPushCurrent, gpu->context);
+    return check_not_forked(error) && CUDA(&gpu->cuda, cuCtxPushCurrent, gpu->context);
 }
 
 bool leave_card(card *gpu, bool succeeded) {

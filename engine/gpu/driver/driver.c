@@ -1,9 +1,29 @@
 #include "gpu/driver/driver.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 
 #define SYMBOL(function) #function
+
+#define FORK_ADVICE                                                                                \
+    "CUDA does not work in the child of a process that has started it. Use the CPU evaluator, or " \
+    "start the child afresh (in Python, with the 'spawn' method)"
+
+static atomic_bool cuda_started, forked_after_start;
+
+static void note_fork(void) {
+    forked_after_start = cuda_started;
+}
+
+__attribute__((constructor)) static void watch_for_forks(void) {
+    pthread_atfork(NULL, NULL, note_fork);
+}
+
+bool check_not_forked(we_error *error) {
+    return !forked_after_start || FAIL(error, WE_ERROR_NO_GPU, FORK_ADVICE);
+}
 
 void set_cuda_error(const driver *cuda, CUresult result, const char *function, we_error *error) {
     const char *name = NULL, *cause = NULL;
@@ -29,9 +49,14 @@ static bool load_functions(driver *cuda, we_error *error) {
 
 bool open_driver(driver *cuda, int ordinal, CUdevice *device, we_error *error) {
     int count = 0, version = 0;
-    if (!load_functions(cuda, error))
+    if (!check_not_forked(error) || !load_functions(cuda, error))
         return false;
-    if (!CUDA(cuda, cuInit, 0) || !CUDA(cuda, cuDeviceGetCount, &count) ||
+    CUresult started = cuda->cuInit(0);
+    if (started == CUDA_ERROR_NOT_INITIALIZED) /* other code started it, before a fork */
+        return FAIL(error, WE_ERROR_NO_GPU, "cuInit failed. " FORK_ADVICE);
+    if (started == CUDA_SUCCESS)
+        cuda_started = true;
+    if (!check_cuda(cuda, started, "cuInit", error) || !CUDA(cuda, cuDeviceGetCount, &count) ||
         !CUDA(cuda, cuDriverGetVersion, &version)) {
         error->status = WE_ERROR_NO_GPU;
         return false;

@@ -31,6 +31,9 @@ typedef struct {
 /* Loads the driver, starts it and finds the card. The driver stays loaded. */
 bool open_driver(driver *cuda, int ordinal, CUdevice *device, we_error *error);
 
+/* Fails in the child of a fork, where the parent's CUDA handles must not be touched. */
+bool check_not_forked(we_error *error);
+
 bool describe_card(const driver *cuda, CUdevice device, we_gpu_info *info, we_error *error);
 
 void set_cuda_error(const driver *cuda, CUresult result, const char *function, we_error *error);

@@ -3,21 +3,30 @@
  * the others. */
 #include "gpu/driver/transfer.h"
 
+#include "base/parallel.h"
 #include "gpu/driver/timeline.h"
 
 #include <string.h>
 
 enum { STAGE_BYTES = 8 << 20, MIN_THREAD_BYTES = 64 << 10 };
 
+typedef struct {
+    char *to;
+    const char *from;
+    int64_t bytes, share_bytes;
+} copy_job;
+
+static void copy_share(void *context, int64_t share, int thread) {
+    (void)thread;
+    const copy_job *job = context;
+    int64_t at = share * job->share_bytes;
+    memcpy(job->to + at, job->from + at, (size_t)smaller(job->share_bytes, job->bytes - at));
+}
+
 void copy_on_threads(void *to, const void *from, int64_t bytes, int threads) {
-    if (bytes < 2 * MIN_THREAD_BYTES) {
-        memcpy(to, from, (size_t)bytes);
-        return;
-    }
-    int64_t share = larger(round_up(divide_up(bytes, threads), 4096), MIN_THREAD_BYTES);
-#pragma omp parallel for num_threads(threads)
-    for (int64_t at = 0; at < bytes; at += share)
-        memcpy((char *)to + at, (const char *)from + at, (size_t)smaller(share, bytes - at));
+    int64_t share_bytes = larger(round_up(divide_up(bytes, threads), 4096), MIN_THREAD_BYTES);
+    run_in_parallel(divide_up(bytes, share_bytes), bytes < 2 * MIN_THREAD_BYTES ? 1 : threads,
+                    copy_share, &(copy_job){to, from, bytes, share_bytes});
 }
 
 static bool retire(card *gpu, stage *oldest, bool finishing, we_error *error) {

@@ -2,12 +2,14 @@
  * loaded in turn. The driver compiles under a lock, so its route uses one thread. */
 #include "gpu/transpiler/jit.h"
 
+#include "base/parallel.h"
 #include "gpu/transpiler/linker.h"
 
 #include <string.h>
 
 typedef struct {
     we_module_event ledger;
+    double generate_seconds;
     void *cubin;
 } unit;
 
@@ -89,43 +91,48 @@ static bool through_driver(const build *job, compiled_module *modules, we_error 
         double start = enter_phase(job->gpu->watcher, WE_PHASE_GENERATE);
         ok = generate(job, i, &ptx, &ledger, error);
         leave_phase(job->gpu->watcher, WE_PHASE_GENERATE, start);
-        ok = ok && build_in_driver(job, &ptx, &modules[i], &ledger, error);
+        ok = ok && build_in_driver(job, &ptx, &modules[i], &ledger, error) &&
+             check_interruption(job->gpu->watcher->interrupt, error);
     }
     free(ptx.bytes.items);
     return ok;
 }
 
-static bool link_all(const build *job, unit *units, we_error *error) {
-    double start = enter_phase(job->gpu->watcher, WE_PHASE_GENERATE), generating = 0, compiling = 0;
+typedef struct {
+    const build *job;
     linker jit;
-    bool ok = open_linker(&jit, error);
-#pragma omp parallel for schedule(dynamic) num_threads(job->options->jit_threads) if (job->count > 1) reduction(+ : generating, compiling)
-    for (int64_t i = 0; i < job->count; i++) {
-        bool going;
-#pragma omp atomic read
-        going = ok;
-        if (!going)
-            continue;
-        we_module_event *ledger = &units[i].ledger;
-        we_error failure;
-        text ptx = {0};
-        double began = seconds_now();
-        going = generate(job, i, &ptx, ledger, &failure);
-        double generated = seconds_now();
-        going = going && link_ptx(&jit, &ptx, job->style, job->options->jit_cache, &units[i].cubin,
-                                  &ledger->cubin_bytes, &failure);
-        ledger->cold = !job->options->jit_cache;
-        compiling += ledger->compile_seconds = seconds_now() - generated;
-        generating += generated - began;
-        free(ptx.bytes.items);
-        if (!going) {
-#pragma omp critical(warpeval_first_error)
-            *error = failure;
-#pragma omp atomic write
-            ok = false;
-        }
+    unit *units;
+} linking;
+
+static bool link_unit(void *context, int64_t index, int thread, we_error *error) {
+    (void)thread;
+    const linking *work = context;
+    const build *job = work->job;
+    unit *made = &work->units[index];
+    text ptx = {0};
+    double began = seconds_now();
+    bool ok = generate(job, index, &ptx, &made->ledger, error);
+    double generated = seconds_now();
+    ok = ok && link_ptx(&work->jit, &ptx, job->style, job->options->jit_cache, &made->cubin,
+                        &made->ledger.cubin_bytes, error);
+    made->ledger.cold = !job->options->jit_cache;
+    made->ledger.compile_seconds = seconds_now() - generated;
+    made->generate_seconds = generated - began;
+    free(ptx.bytes.items);
+    return ok;
+}
+
+static bool link_all(const build *job, unit *units, we_error *error) {
+    const observer *watcher = job->gpu->watcher;
+    double start = enter_phase(watcher, WE_PHASE_GENERATE), generating = 0, compiling = 0;
+    linking work = {.job = job, .units = units};
+    parallel_loop modules = {job->count, job->options->jit_threads, watcher->interrupt};
+    bool ok = open_linker(&work.jit, error) && try_in_parallel(modules, link_unit, &work, error);
+    for (const unit *each = units; each < units + job->count; each++) {
+        generating += each->generate_seconds;
+        compiling += each->ledger.compile_seconds;
     }
-    leave_phase_pair(job->gpu->watcher, WE_PHASE_GENERATE, start, generating, compiling);
+    leave_phase_pair(watcher, WE_PHASE_GENERATE, start, generating, compiling);
     return ok;
 }
 
