@@ -2,5 +2,5 @@
 #ifdef __AVX2__
 #include "cpu/vector_lanes.h"
 #else
-#include "kernel/scalar_lanes.h"
+#include "cpu/plain_lanes.h"
 #endif

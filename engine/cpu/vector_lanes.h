@@ -12,12 +12,14 @@
 
 #ifdef __AVX512F__
 #define VECTOR_BYTES 64
+#define ROUND INTRINSIC(roundscale)
 #define INTRINSIC(name) BY_PRECISION(_mm512_##name##_pd, _mm512_##name##_ps)
 #define SLEEF(name, accuracy)                                                                      \
     BY_PRECISION(Sleef_finz_##name##d8_##accuracy##avx512f,                                        \
                  Sleef_finz_##name##f16_##accuracy##avx512f)
 #else
 #define VECTOR_BYTES 32
+#define ROUND INTRINSIC(round)
 #define INTRINSIC(name) BY_PRECISION(_mm256_##name##_pd, _mm256_##name##_ps)
 #define SLEEF(name, accuracy)                                                                      \
     BY_PRECISION(Sleef_finz_##name##d4_##accuracy##avx2, Sleef_finz_##name##f8_##accuracy##avx2)
@@ -50,6 +52,9 @@ INLINE real round_down(real a) {
 }
 INLINE real round_up(real a) {
     return INTRINSIC(ceil)(a);
+}
+INLINE real round_to_even(real a) {
+    return ROUND(a, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
 }
 INLINE real choose(condition test, real a, real b) {
     return (real)((test & (condition)a) | (~test & (condition)b));
@@ -142,27 +147,29 @@ INLINE bool any_true(condition test) {
 }
 
 /* The `finz` functions give a lane the same bits whatever its neighbours hold. They overflow and
- * underflow a little early, so libm does the infinite and zero lanes again. */
+ * underflow early, and gamma loses digits well before it does, so libm does the infinite and tiny
+ * lanes again. */
 INLINE condition is_extreme(real a) {
-    return (absolute(a) == splat(INFINITY)) | (a == splat(0));
+    return (absolute(a) == splat(INFINITY)) | (absolute(a) < splat(BY_PRECISION(1e-280, 1e-30F)));
 }
 
-/* NOLINTBEGIN(bugprone-macro-parentheses): two arguments are lists */
-#define LIBRARY_FUNCTION(function, parameters, vector_call, lane_arguments)                        \
-    OUT_OF_LINE real library_##function parameters {                                               \
-        real result = vector_call;                                                                 \
+#define LIBRARY_FUNCTION(identifier, name, arity, work, ulps, safe, function, accuracy)            \
+    OUT_OF_LINE real library_##function(real a IF_BINARY_##arity(, real b)) {                      \
+        real result = SLEEF(function, accuracy)(a IF_BINARY_##arity(, b));                         \
         condition again = is_extreme(result);                                                      \
         if (any_true(again))                                                                       \
             for (int i = 0; i < LANES; i++)                                                        \
-                result[i] = again[i] ? LIBM(function) lane_arguments : result[i];                  \
+                if (again[i])                                                                      \
+                    result[i] = LIBM(function)(a[i] IF_BINARY_##arity(, b[i]));                    \
         return result;                                                                             \
     }
-/* NOLINTEND(bugprone-macro-parentheses) */
-#define UNARY_FUNCTION(identifier, name, arity, work, function)                                    \
-    LIBRARY_FUNCTION(function, (real a), SLEEF(function, u10)(a), (a[i]))
-#define BINARY_FUNCTION(identifier, name, arity, work, function)                                   \
-    LIBRARY_FUNCTION(function, (real a, real b), SLEEF(function, u05)(a, b), (a[i], b[i]))
-UNARY_LIBRARY_OPERATORS(UNARY_FUNCTION)
-BINARY_LIBRARY_OPERATORS(BINARY_FUNCTION)
+LIBRARY_OPERATORS(LIBRARY_FUNCTION)
+
+/* SLEEF's is undefined for a large quotient. */
+OUT_OF_LINE real library_fmod(real a, real b) {
+    for (int i = 0; i < LANES; i++)
+        a[i] = LIBM(fmod)(a[i], b[i]);
+    return a;
+}
 
 #endif

@@ -42,7 +42,7 @@ endif()
 # Without a jump table the interpreter would find each instruction's case by binary search.
 execute_process(COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} --help OUTPUT_VARIABLE help)
 if(help MATCHES "--jump-table-density")
-  list(APPEND nvcc_flags --jump-table-density=20)
+  list(APPEND nvcc_flags --jump-table-density=10)
 endif()
 
 macro(add_image kind source precision rows)

@@ -8,18 +8,13 @@
 #define CONSTANT_IN(word) (word).BY_PRECISION(float64, float32)
 
 /* clang-format off */
-#define HOISTED_1(op) case OP_##op: return rows_##op(a);
-#define HOISTED_2(op) case OP_##op: return rows_##op(a, b);
-#define HOISTED(op, name, arity, ...) HOISTED_##arity(op)
+#define HOISTED(op, name, arity, ...) case OP_##op: return rows_##op(a IF_BINARY_##arity(, b));
 /* clang-format on */
 
 INLINE rows apply_step(operation op, rows a, rows b) {
     switch (op) {
-        EXACT_OPERATORS(HOISTED)
-        CORE_OPERATORS(HOISTED)
-        UNARY_LIBRARY_OPERATORS(HOISTED)
-        BINARY_LIBRARY_OPERATORS(HOISTED)
-    default: return a;
+        OPERATORS(HOISTED)
+    default: return on_every_row(splat(NAN)); /* not an operator */
     }
 }
 

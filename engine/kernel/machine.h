@@ -61,24 +61,41 @@ INLINE void push(const memory *at, instruction code, rows accumulator) {
 }
 
 /* clang-format off */
-#define UNARY_CASE(op, ...) case OP_##op: return rows_##op(a);
-#define BINARY_CASE(op, ...) case OP_##op: return rows_##op(a, b);
+#define LABEL_IF_BINARY(op, name, arity, ...) IF_BINARY_##arity(case OP_##op:)
+#define LABEL_IF_REVERSED(op, name, arity, ...) IF_BINARY_##arity(case OP_REVERSED_##op:)
+#define UNUSUAL_CASE(op, name, arity, ...)                                                         \
+    IF_BINARY_##arity(case OP_REVERSED_##op:)                                                      \
+    case OP_##op: return rows_##op(a IF_BINARY_##arity(, b));
 
+/* The second switch has no default, so an operation that neither it nor the loop runs does not
+ * compile. */
 OUT_OF_LINE rows unusual_instruction(memory at, instruction code, rows a) {
     operation op = OPERATION_OF(code);
     rows b = a;
-    if (op == OP_MIN || op == OP_MAX || op == OP_HYPOT)
-        b = near_operand(SOURCE_OF(code), &at, code);
     switch (op) {
-    BINARY_CASE(MIN,) BINARY_CASE(MAX,) BINARY_LIBRARY_OPERATORS(BINARY_CASE)
-    UNARY_CASE(FLOOR,) UNARY_CASE(CEIL,) UNARY_LIBRARY_OPERATORS(UNARY_CASE)
+    UNUSUAL_OPERATORS(LABEL_IF_BINARY) case OP_TIMES_OR_ZERO:
+        b = near_operand(SOURCE_OF(code), &at, code); break;
+    UNUSUAL_OPERATORS(LABEL_IF_REVERSED) a = near_operand(SOURCE_OF(code), &at, code); break;
+    default: break;
+    }
+    switch (op) {
+    UNUSUAL_OPERATORS(UNUSUAL_CASE)
+    case OP_TIMES_OR_ZERO: return rows_TIMES_OR_ZERO(a, b);
     case OP_FETCH: store_slot(&at, SCALE_OF(code), load_far_slot(&at, code.index)); return a;
     case OP_SPILL: store_far_slot(&at, code.index, a); return a;
-    default: {
+    case OP_LOG2_HIGH: case OP_LOG2_LOW: {
         rows_of_two_words log2 = log2_rows(a);
         return op == OP_LOG2_HIGH ? log2.high : log2.low;
     }
+    /* The loop runs these, */
+    case OP_LOAD: case OP_STORE: case OP_END: case OP_ADD: case OP_SUBTRACT: case OP_SUBTRACT_FROM:
+    case OP_MULTIPLY: case OP_DIVIDE: case OP_DIVIDE_INTO: case OP_NEGATE: case OP_ABS:
+    case OP_SQUARE: case OP_SQRT: case OP_INV: case OP_EXP: case OP_LOG: case OP_POWER:
+    case OP_POWER_OF: case OP_RAISE:
+    /* and these are no instructions. */
+    case OP_CUBE: case OP_LITERAL: case OP_VARIABLE: case OP_PARAMETER: case OPERATION_COUNT: break;
     }
+    return on_every_row(splat(NAN));
 }
 
 #define CASE(op, from) case OPCODE(OP_##op, FROM_##from): code = opaque(code);

@@ -2,12 +2,13 @@
  * and ROWS, and includes a header of lanes that defines:
  *
  *   real, integer, condition    one lane on the GPU, a vector of them on the CPU
- *   splat, first_lane, fused, absolute, square_root, round_down, round_up, choose, has_sign
+ *   splat, first_lane, fused, absolute, square_root, choose, has_sign
+ *   round_down, round_up, round_to_even
  *   high_word, low_word         the 32 bits with the exponent and those with the last digit
  *   add_to_high_word, to_real, unsigned_max, wrapping_add, shift_left
  *   any_true, any_at_least      of the lanes of the warp or vector; compared unsigned
  *   lookup                      a table's entry, by the low bits of an index
- *   library functions           library_sin and so on
+ *   library functions           library_sin and so on, and library_fmod
  */
 #ifndef KERNEL_PRECISION_H
 #define KERNEL_PRECISION_H
@@ -39,6 +40,7 @@ typedef float scalar;
 #define ROLLED _Pragma("unroll 1")
 #define READ_ONLY __constant__ /* if const, each use would take two instructions, not one */
 #else
+#pragma GCC diagnostic error "-Wswitch" /* see unusual_instruction in kernel/machine.h */
 #define INLINE static inline __attribute__((always_inline))
 #define OUT_OF_LINE static __attribute__((noinline, unused))
 #define UNROLLED _Pragma("GCC unroll 16")

@@ -5,6 +5,7 @@
 #define KERNEL_ROWS_H
 
 #include "kernel/bundle.h"
+#include "kernel/digamma.h"
 #include "kernel/exponential.h"
 
 typedef struct {
@@ -61,9 +62,24 @@ INLINE real pick(real a, real b, real if_a_first, real if_b_first) {
                   a + b);
 }
 
+/* The sign of a NaN differs between processors, so it does not count. */
+INLINE real zero_like(real a) {
+    return choose(has_sign(a) & (a <= splat(0)), splat(-0.0F), splat(0));
+}
+
+/* Julia's mod, which has the sign of the divisor. */
+INLINE real modulo(real a, real b) {
+    real rest = library_fmod(a, b), zero = splat(0);
+    return choose(rest == zero, zero_like(b), choose((rest > zero) ^ (b > zero), rest + b, rest));
+}
+
 BINARY_BY_ROW(rows_ADD, a + b)
 BINARY_BY_ROW(rows_SUBTRACT, a - b)
 BINARY_BY_ROW(rows_MULTIPLY, (a) * (b))
+BINARY_BY_ROW(rows_TIMES_OR_ZERO, choose((a == splat(0)) | (b == splat(0)), splat(0), (a) * (b)))
+BINARY_BY_ROW(rows_GREATER, choose(a > b, splat(1), splat(0)))
+BINARY_BY_ROW(rows_COND, choose(a > splat(0), b, zero_like(b)))
+BINARY_BY_ROW(rows_MOD, modulo(a, b))
 BINARY_BY_ROW(rows_MIN, pick(a, b, a, b))
 BINARY_BY_ROW(rows_MAX, pick(a, b, b, a))
 UNARY_BY_ROW(rows_NEGATE, -a)
@@ -71,13 +87,17 @@ UNARY_BY_ROW(rows_ABS, absolute(a))
 UNARY_BY_ROW(rows_SQUARE, (a) * (a))
 UNARY_BY_ROW(rows_FLOOR, round_down(a))
 UNARY_BY_ROW(rows_CEIL, round_up(a))
+UNARY_BY_ROW(rows_CUBE, (a) * (a) * (a))
+UNARY_BY_ROW(rows_ROUND, round_to_even(a))
+UNARY_BY_ROW(rows_SIGN, choose(a > splat(0), splat(1), choose(a < splat(0), splat(-1), a)))
+UNARY_BY_ROW(rows_DIGAMMA, digamma_of(a))
 
-#define UNARY_LIBRARY_ROWS(identifier, name, arity, work, function)                                \
-    UNARY_BY_ROW(rows_##identifier, library_##function(a))
-#define BINARY_LIBRARY_ROWS(identifier, name, arity, work, function)                               \
+#define LIBRARY_ROWS_1(identifier, function) UNARY_BY_ROW(rows_##identifier, library_##function(a))
+#define LIBRARY_ROWS_2(identifier, function)                                                       \
     BINARY_BY_ROW(rows_##identifier, library_##function(a, b))
-UNARY_LIBRARY_OPERATORS(UNARY_LIBRARY_ROWS)
-BINARY_LIBRARY_OPERATORS(BINARY_LIBRARY_ROWS)
+#define LIBRARY_ROWS(identifier, name, arity, work, ulps, safe, function, ...)                     \
+    LIBRARY_ROWS_##arity(identifier, function)
+LIBRARY_OPERATORS(LIBRARY_ROWS)
 
 /* Whether every row is positive and finite, with an exponent field of at least `lowest`. */
 INLINE bool all_positive_from(rows x, int lowest) {

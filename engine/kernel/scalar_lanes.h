@@ -1,4 +1,5 @@
-/* Lanes one wide: the GPU's, and those of a CPU without AVX2. See precision.h. */
+/* What all lanes that are one wide share: the GPU's, and those of a CPU without AVX2. See
+ * precision.h. */
 #ifndef KERNEL_SCALAR_LANES_H
 #define KERNEL_SCALAR_LANES_H
 
@@ -30,6 +31,9 @@ INLINE real round_down(real a) {
 INLINE real round_up(real a) {
     return LIBM(ceil)(a);
 }
+INLINE real round_to_even(real a) {
+    return LIBM(rint)(a);
+}
 INLINE real choose(condition test, real a, real b) {
     return test ? a : b;
 }
@@ -40,31 +44,11 @@ INLINE integer unsigned_max(integer a, integer b) {
     return (uint32_t)a > (uint32_t)b ? a : b;
 }
 
-#ifdef __CUDACC__
-#include "gpu/device/lanes.cuh"
-#else
-typedef union {
-    real value;
-    BY_PRECISION(uint64_t, uint32_t) bits;
-} real_bits;
-
-INLINE integer high_word(real a) {
-    return (integer)((real_bits){a}.bits >> (PRECISION - 32));
-}
-INLINE integer low_word(real a) {
-    return (integer)(real_bits){a}.bits;
-}
-INLINE real from_words(integer high, integer low) {
-    return (real_bits){.bits = (uint64_t)(uint32_t)high << (PRECISION - 32) |
-                               (PRECISION == 64 ? (uint32_t)low : 0)}
-        .value;
-}
-INLINE bool any_lane(bool test) {
-    return test;
-}
-
-static const scalar tables[TABLE_COUNT][TABLE_SIZE] = TABLE_VALUES;
-#endif
+/* The includer defines these, and `lookup`. */
+INLINE integer high_word(real a);
+INLINE integer low_word(real a);
+INLINE real from_words(integer high, integer low);
+INLINE bool any_lane(bool test);
 
 INLINE bool any_at_least(integer a, uint32_t limit) {
     return any_lane((uint32_t)a >= limit);
@@ -84,19 +68,14 @@ INLINE integer shift_left(integer a, int count) {
 INLINE real add_to_high_word(real a, integer b) {
     return from_words(wrapping_add(high_word(a), b), low_word(a));
 }
-INLINE real lookup(table which, integer index) {
-    return tables[which][index & (TABLE_SIZE - 1)];
-}
 
-#define UNARY_FUNCTION(identifier, name, arity, work, function)                                    \
-    OUT_OF_LINE real library_##function(real a) {                                                  \
-        return LIBM(function)(a);                                                                  \
+#define LIBRARY_FUNCTION(function, arity)                                                          \
+    OUT_OF_LINE real library_##function(real a IF_BINARY_##arity(, real b)) {                      \
+        return LIBM(function)(a IF_BINARY_##arity(, b));                                           \
     }
-#define BINARY_FUNCTION(identifier, name, arity, work, function)                                   \
-    OUT_OF_LINE real library_##function(real a, real b) {                                          \
-        return LIBM(function)(a, b);                                                               \
-    }
-UNARY_LIBRARY_OPERATORS(UNARY_FUNCTION)
-BINARY_LIBRARY_OPERATORS(BINARY_FUNCTION)
+#define FUNCTION_OF_ROW(identifier, name, arity, work, ulps, safe, function, ...)                  \
+    LIBRARY_FUNCTION(function, arity)
+LIBRARY_OPERATORS(FUNCTION_OF_ROW)
+LIBRARY_FUNCTION(fmod, 2)
 
 #endif

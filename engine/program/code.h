@@ -15,6 +15,7 @@
  *     a unary operator                       accumulator = op(accumulator)
  *     a binary operator                      accumulator = accumulator op operand
  *     SUBTRACT_FROM, DIVIDE_INTO, POWER_OF   accumulator = operand op accumulator
+ *     REVERSED_MOD and the like              the same, for the unusual binary operators
  *     RAISE                                  accumulator = base ^ accumulator
  *
  * Far slots are those that a GPU has no shared memory left for. The last near slot is kept free
@@ -28,6 +29,7 @@
 
 #include "language/operators.h"
 
+#include <assert.h>
 #include <stdint.h>
 
 typedef enum {
@@ -40,18 +42,20 @@ typedef enum {
 
 #define OPCODE(op, source) ((op)*SOURCE_COUNT + (source))
 
-/* The head is | scale 16 | push 8 | opcode 8 |, by hand because nvcc takes bit-fields apart as soon
+/* The head is | scale 16 | push 7 | opcode 9 |, by hand because nvcc takes bit-fields apart as soon
  * as they are loaded. A LOAD with a push first stores the accumulator in slot `push` - 1. */
 typedef struct {
     uint32_t head;
     uint32_t index; /* of the constant, column or slot */
 } instruction;
 
-enum { PUSH_SHIFT = 8, SCALE_SHIFT = 16 };
-#define OPCODE_OF(code) ((code).head & 0xff)
+enum { PUSH_SHIFT = 9, SCALE_SHIFT = 16 };
+enum { MAX_OPCODE = (1 << PUSH_SHIFT) - 1, MAX_PUSH = (1 << (SCALE_SHIFT - PUSH_SHIFT)) - 1 };
+static_assert(OPCODE(OPERATION_COUNT, 0) <= MAX_OPCODE + 1, "every operation has its opcodes");
+#define OPCODE_OF(code) ((code).head & MAX_OPCODE)
 #define OPERATION_OF(code) ((operation)(OPCODE_OF(code) / SOURCE_COUNT))
 #define SOURCE_OF(code) ((operand_source)(OPCODE_OF(code) % SOURCE_COUNT))
-#define PUSH_OF(code) ((code).head >> PUSH_SHIFT & 0xff)
+#define PUSH_OF(code) ((code).head >> PUSH_SHIFT & MAX_PUSH)
 #define SCALE_OF(code) ((code).head >> SCALE_SHIFT)
 
 /* op(constant a, constant b), or for OP_PARAMETER parameter a. */

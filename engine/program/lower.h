@@ -22,10 +22,15 @@ static inline bool takes_operand(operation op) {
 
 /* The operation that does the same with its operands swapped. Applied twice it changes nothing. */
 static inline operation reversed(operation op) {
+#define BOTH_WAYS(identifier, name, arity, ...)                                                    \
+    IF_BINARY_##arity([OP_##identifier] = OP_REVERSED_##identifier,                                \
+                      [OP_REVERSED_##identifier] = OP_##identifier, )
     static const uint8_t others[OPERATION_COUNT] = {
         [OP_SUBTRACT] = OP_SUBTRACT_FROM, [OP_SUBTRACT_FROM] = OP_SUBTRACT,
         [OP_DIVIDE] = OP_DIVIDE_INTO,     [OP_DIVIDE_INTO] = OP_DIVIDE,
-        [OP_POWER] = OP_POWER_OF,         [OP_POWER_OF] = OP_POWER};
+        [OP_POWER] = OP_POWER_OF,         [OP_POWER_OF] = OP_POWER,
+        UNUSUAL_OPERATORS(BOTH_WAYS)};
+#undef BOTH_WAYS
     return others[op] ? others[op] : op;
 }
 

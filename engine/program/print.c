@@ -4,6 +4,8 @@
 #include <stdio.h>
 
 const char *name_of(operation op) {
+#define REVERSED_NAME(identifier, name, arity, ...)                                                \
+    IF_BINARY_##arity([OP_REVERSED_##identifier] = "reversed " name, )
     static const char *const names[OPERATION_COUNT] = {[OP_SUBTRACT_FROM] = "reversed -",
                                                        [OP_DIVIDE_INTO] = "reversed /",
                                                        [OP_POWER_OF] = "reversed ^",
@@ -14,7 +16,8 @@ const char *name_of(operation op) {
                                                        [OP_STORE] = "store",
                                                        [OP_FETCH] = "fetch",
                                                        [OP_SPILL] = "spill",
-                                                       [OP_END] = "end"};
+                                                       [OP_END] = "end",
+                                                       UNUSUAL_OPERATORS(REVERSED_NAME)};
     return op < OP_LITERAL ? operator_table[op].public.name : names[op];
 }
 

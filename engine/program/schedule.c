@@ -122,7 +122,7 @@ static ALWAYS_INLINE void load(encoder *out, int32_t id, bool first) {
     instruction code = on_value(out, OP_LOAD, id);
     if (!first && out->fuse) {
         instruction last = out->next[-1].code;
-        if (OPCODE_OF(last) == OPCODE(OP_STORE, FROM_SLOT) && last.index < UINT8_MAX) {
+        if (OPCODE_OF(last) == OPCODE(OP_STORE, FROM_SLOT) && last.index < MAX_PUSH) {
             code.head |= (last.index + 1) << PUSH_SHIFT;
             out->next--;
         }

@@ -3,3 +3,5 @@ target_sources(harness PRIVATE axes.c config.c config_sets.c data_recipe.c evalu
                                filter.c generator.c random.c ranges.c sampling.c set_source.c
                                sweep.c workload.c yaml_file.c)
 target_link_libraries(harness PRIVATE PkgConfig::YAML)
+# For the table of operators, the one private header of the engine's that the harness reads.
+target_include_directories(harness AFTER PUBLIC ${PROJECT_SOURCE_DIR}/engine)

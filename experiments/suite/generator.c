@@ -10,7 +10,7 @@
 #include <stdio.h>
 
 enum { STRICT_WALKS = 8, WALKS_A_BAG = 12, BAGS = 100, LEAF = -1 };
-enum { NODE_TEXT_BYTES = 16 }; /* "hypot(, )", or "x1000000" */
+enum { NODE_TEXT_BYTES = 16 }; /* "greater(, )", or "x1000000" */
 
 #define VARIABLE_SHARE 0.6
 #define NEGATIVE_SHARE 0.2
@@ -21,8 +21,9 @@ static const struct {
         const char *operation;
         double weight;
     } parts[10];
+    int others; /* so many of the operators, from the first, have a weight of 1 unless listed */
 } standard_mixes[] = {
-    {"core",
+    {.name = "core",
      {{"+", 5},
       {"-", 2},
       {"*", 6},
@@ -32,20 +33,20 @@ static const struct {
       {"log", 1},
       {"exp", 1},
       {"sqrt", 1}}},
-    {"arithmetic", {{"+", 5}, {"-", 2}, {"*", 6}}},
-    {"trigonometric",
+    {.name = "arithmetic", {{"+", 5}, {"-", 2}, {"*", 6}}},
+    {.name = "trigonometric",
      {{"+", 5}, {"-", 2}, {"*", 6}, {"/", 2}, {"sin", 2}, {"cos", 2}, {"tanh", 1}}},
-    {"all", {{"+", 8}, {"-", 4}, {"*", 8}, {"/", 2}, {"", 1}}}, /* "" is every other operator */
+    {"all", {{"+", 8}, {"-", 4}, {"*", 8}, {"/", 2}}, LEADING_OPERATORS},
+    {"extended", {{"+", 12}, {"-", 6}, {"*", 12}, {"/", 3}}, OPERATOR_COUNT},
 };
 
 void add_standard_mixes(GArray *mixes) {
     for (size_t i = 0; i < G_N_ELEMENTS(standard_mixes); i++) {
         operator_mix mix = {.name = g_intern_static_string(standard_mixes[i].name)};
-        for (int part = 0; standard_mixes[i].parts[part].operation; part++) {
-            const char *name = standard_mixes[i].parts[part].operation;
-            for (int operation = 0; operation < OPERATOR_COUNT; operation++)
-                if (*name ? strcmp(name, operator_names()[operation]) == 0
-                          : mix.weights[operation] == 0)
+        for (int operation = 0; operation < OPERATOR_COUNT; operation++) {
+            mix.weights[operation] = operation < standard_mixes[i].others;
+            for (int part = 0; standard_mixes[i].parts[part].operation; part++)
+                if (!strcmp(standard_mixes[i].parts[part].operation, operator_names()[operation]))
                     mix.weights[operation] = standard_mixes[i].parts[part].weight;
         }
         g_array_append_val(mixes, mix);

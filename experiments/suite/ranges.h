@@ -3,13 +3,19 @@
 #ifndef SUITE_RANGES_H
 #define SUITE_RANGES_H
 
+#include "language/operator_table.h"
+
 #include <stdbool.h>
 
 typedef struct {
     double low, high;
 } value_range;
 
-enum { OPERATOR_COUNT = 29 };
+#define COUNT_OPERATOR(...) +1 /* NOLINT(bugprone-macro-parentheses) */
+enum { OPERATOR_COUNT = OPERATORS(COUNT_OPERATOR) };
+
+/* These keep their places whatever operators are added, and so do the sets made of them. */
+enum { LEADING_OPERATORS = 29 };
 
 /* As we_operator_at spells them; ends with NULL. Operators are indices into it. */
 const char *const *operator_names(void);

@@ -2,7 +2,7 @@
  * MPFR. Only the estimates are stood in for: like the card's, they flush subnormals to zero, and in
  * Float64 look at and give a high word alone. Compiled for each precision. */
 #define ROWS 1
-#include "kernel/scalar_lanes.h"
+#include "cpu/plain_lanes.h"
 
 #include <mpfr.h>
 #include <string.h>

@@ -285,3 +285,38 @@ void integer_operands(operand_request *request) {
     request->a = beside(request, round(scaled(request, -2, request->format->digits + 12)) / 2);
     request->a *= sign(request);
 }
+
+/* erfc underflows at about the root of -log(the least number). */
+void error_function_operands(operand_request *request) {
+    double last = sqrt(-request->format->least_exponent * M_LN2);
+    switch (request->kind % 4) {
+    case 0: request->a = uniform(request, -7, 7); break;
+    case 1: request->a = uniform(request, 0, last); break;
+    case 2: request->a = uniform(request, 0.9, 1.02) * last; break;
+    default: request->a = scaled(request, request->format->least_exponent, 0) * sign(request);
+    }
+}
+
+/* Around the poles, digamma's positive zero, and where gamma overflows and underflows. */
+void gamma_operands(operand_request *request) {
+    double last = precision_of(request) == WE_FLOAT32 ? 35.04 : 171.62;
+    switch (request->kind % 8) {
+    case 0: request->a = uniform(request, -12, 12); break;
+    case 1: request->a = uniform(request, -1.2, 1.05) * last; break;
+    case 2: request->a = near(request, -between(request, 1, (int)(1.2 * last))); break;
+    case 3: request->a = near(request, 1.4616321449683623); break;
+    case 4: request->a = near(request, last); break;
+    case 5: request->a = between(request, -60, 360) / 2.0; break;
+    case 6: request->a = scaled(request, -60, 60) * sign(request); break;
+    default: request->a = scaled(request, request->format->least_exponent, 0) * sign(request);
+    }
+}
+
+/* Half are next to a multiple of the divisor. */
+void remainder_operands(operand_request *request) {
+    any_operands(request);
+    if (request->kind % 2) {
+        request->b = scaled(request, -20, 20) * sign(request);
+        request->a = beside(request, request->b * between(request, -1000, 1000));
+    }
+}

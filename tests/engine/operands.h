@@ -27,7 +27,8 @@ typedef void operand_source(operand_request *request);
 
 operand_source any_operands, ordinary_operands, cancelling_operands, product_operands,
     quotient_operands, root_operands, power_operands, exponential_operands, logarithm_operands,
-    angle_operands, unit_operands, integer_operands;
+    angle_operands, unit_operands, integer_operands, error_function_operands, gamma_operands,
+    remainder_operands;
 
 /* These have one kind, with operands between 1/4 and 1. */
 operand_source nearly_tied_quotient, nearly_tied_root;

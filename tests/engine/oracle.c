@@ -25,6 +25,35 @@ static int maximum(mpfr_ptr result, mpfr_srcptr a, mpfr_srcptr b, mpfr_rnd_t rou
     return (mpfr_unordered_p(a, b) ? mpfr_add : mpfr_max)(result, a, b, rounding);
 }
 
+static int signum(mpfr_ptr result, mpfr_srcptr a, mpfr_rnd_t rounding) {
+    return mpfr_regular_p(a) || mpfr_inf_p(a) ? mpfr_set_si(result, mpfr_sgn(a), rounding)
+                                              : mpfr_set(result, a, rounding);
+}
+
+static int greater(mpfr_ptr result, mpfr_srcptr a, mpfr_srcptr b, mpfr_rnd_t rounding) {
+    return mpfr_set_si(result, mpfr_greater_p(a, b) != 0, rounding);
+}
+
+static int cond(mpfr_ptr result, mpfr_srcptr a, mpfr_srcptr b, mpfr_rnd_t rounding) {
+    if (mpfr_sgn(a) > 0)
+        return mpfr_set(result, b, rounding);
+    mpfr_set_zero(result, mpfr_signbit(b) && !mpfr_nan_p(b) ? -1 : 1);
+    return 0;
+}
+
+static int times_or_zero(mpfr_ptr result, mpfr_srcptr a, mpfr_srcptr b, mpfr_rnd_t rounding) {
+    return mpfr_zero_p(a) || mpfr_zero_p(b) ? mpfr_set_si(result, 0, rounding)
+                                            : mpfr_mul(result, a, b, rounding);
+}
+
+/* The remainder is exact, so only the sum rounds. */
+static int modulo(mpfr_ptr result, mpfr_srcptr a, mpfr_srcptr b, mpfr_rnd_t rounding) {
+    mpfr_fmod(result, a, b, rounding);
+    if (mpfr_zero_p(result))
+        return mpfr_copysign(result, result, b, rounding);
+    return !mpfr_signbit(result) == !mpfr_signbit(b) ? 0 : mpfr_add(result, result, b, rounding);
+}
+
 typedef struct {
     const char *name;
     unary_function *unary;
@@ -64,6 +93,23 @@ static const definition definitions[ORACLE_COUNT] = {
     {"min", NULL, minimum, {0, 0}, cancelling_operands},
     {"max", NULL, maximum, {0, 0}, cancelling_operands},
     {"hypot", NULL, mpfr_hypot, {4, 4}, cancelling_operands},
+    {"sinh", mpfr_sinh, NULL, {4, 4}, exponential_operands},
+    {"cosh", mpfr_cosh, NULL, {4, 4}, exponential_operands},
+    {"asinh", mpfr_asinh, NULL, {4, 4}, unit_operands},
+    {"acosh", mpfr_acosh, NULL, {4, 4}, logarithm_operands},
+    {"atanh", mpfr_atanh, NULL, {4, 4}, unit_operands},
+    {"atan2", NULL, mpfr_atan2, {4, 4}, quotient_operands},
+    {"expm1", mpfr_expm1, NULL, {4, 4}, exponential_operands},
+    {"erf", mpfr_erf, NULL, {4, 4}, error_function_operands},
+    {"erfc", mpfr_erfc, NULL, {6, 6}, error_function_operands},
+    {"gamma", mpfr_gamma, NULL, {10, 10}, gamma_operands},
+    {"digamma", mpfr_digamma, NULL, {8, 8}, gamma_operands},
+    {"sign", signum, NULL, {0, 0}, any_operands},
+    {"round", mpfr_rint_roundeven, NULL, {0, 0}, integer_operands},
+    {"mod", NULL, modulo, {0, 0}, remainder_operands},
+    {"greater", NULL, greater, {0, 0}, cancelling_operands},
+    {"cond", NULL, cond, {0, 0}, any_operands},
+    {"times0", NULL, times_or_zero, {0, 0}, product_operands},
 };
 
 static void solve(const definition *entry, we_precision precision, operator_case *test_case) {
@@ -82,6 +128,7 @@ static void solve(const definition *entry, we_precision precision, operator_case
     test_case->special = !mpfr_regular_p(a) || (binary && !mpfr_regular_p(b)) ||
                          (!inexact && !mpfr_regular_p(result)) ||
                          (binary == mpfr_pow && test_case->operands[0] == 1);
+    test_case->scale = unary == mpfr_digamma ? log(16 + fabs(test_case->operands[0])) : 0;
     mpfr_clears(a, b, result, NULL);
 }
 
@@ -158,6 +205,9 @@ double case_error(const operator_case *test_case, double result, we_precision pr
     double expected = test_case->expected;
     if (same_bits(result, expected))
         return 0;
+    if (fabs(expected) < test_case->scale && isfinite(result))
+        return fabs(result - expected) /
+               ldexp(1, ilogb(test_case->scale) + 1 - number_formats[precision].digits);
     if (test_case->special || isnan(result) || isnan(expected) ||
         !signbit(result) != !signbit(expected))
         return INFINITY;

@@ -11,6 +11,7 @@ enum { CASE_COUNT = (2 + 2 + 16) * KIND_LENGTH };
 typedef struct {
     double operands[2];
     double expected; /* correctly rounded */
+    double scale;    /* a smaller result has its error counted in ulps of this */
     bool special;    /* one of C99's special cases, which must be exact */
 } operator_case;
 
@@ -22,7 +23,7 @@ typedef struct {
 } operator_oracle;
 
 /* The first CORE_ORACLES are the design's core. The oracles are computed once, and kept. */
-enum { CORE_ORACLES = 10, ORACLE_COUNT = 30 };
+enum { CORE_ORACLES = 10, ORACLE_COUNT = 47 };
 const operator_oracle *operator_oracles(we_precision precision);
 
 /* The operator applied to these texts, for g_free. */

@@ -51,6 +51,23 @@ static const form forms[] = {
     {"min(", ", ", ")", EVERY_OPERATOR},
     {"max(", ", ", ")", EVERY_OPERATOR},
     {"hypot(", ", ", ")", EVERY_OPERATOR},
+    {"sinh(", NULL, ")", EVERY_OPERATOR},
+    {"cosh(", NULL, ")", EVERY_OPERATOR},
+    {"asinh(", NULL, ")", EVERY_OPERATOR},
+    {"acosh(", NULL, ")", EVERY_OPERATOR},
+    {"atanh(", NULL, ")", EVERY_OPERATOR},
+    {"expm1(", NULL, ")", EVERY_OPERATOR},
+    {"erf(", NULL, ")", EVERY_OPERATOR},
+    {"erfc(", NULL, ")", EVERY_OPERATOR},
+    {"gamma(", NULL, ")", EVERY_OPERATOR},
+    {"digamma(", NULL, ")", EVERY_OPERATOR},
+    {"sign(", NULL, ")", EVERY_OPERATOR},
+    {"round(", NULL, ")", EVERY_OPERATOR},
+    {"atan2(", ", ", ")", EVERY_OPERATOR},
+    {"mod(", ", ", ")", EVERY_OPERATOR},
+    {"greater(", ", ", ")", EVERY_OPERATOR},
+    {"cond(", ", ", ")", EVERY_OPERATOR},
+    {"times0(", ", ", ")", EVERY_OPERATOR},
 };
 
 typedef struct {

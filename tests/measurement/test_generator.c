@@ -53,6 +53,8 @@ static void expressions_stay_finite(void **state G_GNUC_UNUSED) {
     static const char *const sets[] = {
         "generate: {count: 300}",
         "generate: {count: 300, mix: all}, data: {distribution: normal, deviation: 3}",
+        "generate: {count: 1000, mix: extended}, data: {distribution: normal, deviation: 3}",
+        "generate: {count: 1000, mix: extended}",
         "generate: {count: 300, mix: trigonometric}, data: {low: -100, high: 100}",
         "generate: {count: 100, mix: logs}, data: {distribution: grid, low: 0, high: 1}",
         "generate: {count: 3, min_nodes: 3000, max_nodes: 3000, mix: all}",
@@ -93,11 +95,14 @@ static void operators_follow_the_mix(void **state G_GNUC_UNUSED) {
     assert_float_equal(occurrences(made.list, "log(") / sums, 1 / 5.0, 0.04);
 }
 
-static void every_operator_of_the_language_can_be_mixed(void **state G_GNUC_UNUSED) {
-    int count = 0;
-    for (const we_operator *known; (known = we_operator_at(count)); count++)
-        assert_true(g_strv_contains(operator_names(), known->name));
-    assert_int_equal(count, OPERATOR_COUNT);
+static void every_operator_of_the_language_is_generated(void **state G_GNUC_UNUSED) {
+    g_auto(generated_set) made = generate("generate: {count: 500, mix: extended}", 1, WE_FLOAT64);
+    for (int i = 0; we_operator_at(i); i++) {
+        const char *name = we_operator_at(i)->name;
+        g_autofree char *written = g_strconcat(name, g_ascii_isalpha(*name) ? "(" : " ", NULL);
+        if (occurrences(made.list, strcmp(name, "neg") == 0 ? "(-" : written) == 0)
+            fail_msg("%s is never generated", name);
+    }
 }
 
 static void a_seed_fixes_each_expression_and_row(void **state G_GNUC_UNUSED) {
@@ -123,7 +128,7 @@ int main(void) {
         cmocka_unit_test(expressions_stay_finite),
         cmocka_unit_test(sizes_are_as_asked),
         cmocka_unit_test(operators_follow_the_mix),
-        cmocka_unit_test(every_operator_of_the_language_can_be_mixed),
+        cmocka_unit_test(every_operator_of_the_language_is_generated),
         cmocka_unit_test(a_seed_fixes_each_expression_and_row),
         cmocka_unit_test(a_grid_is_the_midpoints),
     };

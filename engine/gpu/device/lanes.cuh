@@ -1,8 +1,9 @@
-/* The GPU's part of kernel/scalar_lanes.h. */
+/* The GPU's lanes: its part of kernel/scalar_lanes.h. */
 #ifndef GPU_DEVICE_LANES_CUH
 #define GPU_DEVICE_LANES_CUH
 
 #include "gpu/device/arguments.h"
+#include "kernel/scalar_lanes.h"
 
 #define ALL_LANES 0xffffffffU
 
@@ -56,6 +57,10 @@ ESTIMATE(estimate_exp2, "ex2")
 
 static __device__ const scalar table_values[TABLE_COUNT][TABLE_SIZE] = TABLE_VALUES;
 static __shared__ __align__(128) scalar tables[TABLE_COUNT][TABLE_SIZE];
+
+INLINE real lookup(table which, integer index) {
+    return tables[which][index & (TABLE_SIZE - 1)];
+}
 
 /* Every kernel that computes starts with this. */
 INLINE void load_tables(void) {

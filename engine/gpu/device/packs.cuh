@@ -4,7 +4,7 @@
 #define GPU_DEVICE_PACKS_CUH
 
 #include "gpu/device/arguments.h"
-#include "kernel/scalar_lanes.h"
+#include "gpu/device/lanes.cuh"
 
 #include "kernel/bundle.h"
 

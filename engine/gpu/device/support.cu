@@ -1,6 +1,6 @@
 /* The small kernels before and after an evaluation, compiled for each precision. */
 #define WITHOUT_VOTES
-#include "kernel/scalar_lanes.h"
+#include "gpu/device/lanes.cuh"
 
 #include "kernel/hoist.h"
 

@@ -2,7 +2,7 @@
  * when the library is built, and linked into each module. */
 #define WITHOUT_VOTES
 #define RARE_PATHS_INLINE
-#include "kernel/scalar_lanes.h"
+#include "gpu/device/lanes.cuh"
 
 #include "gpu/transpiler/convention.h"
 #include "kernel/rows.h"
@@ -30,15 +30,10 @@ extern "C" __device__ void prepare_operators(void) {
 #define EXPORT(op, name, arity, ...) EXPORT_##arity(op)
 
 EXPORT_2(DIVIDE)
-EXPORT_2(MIN)
-EXPORT_2(MAX)
 EXPORT_1(SQRT)
 EXPORT_1(INV)
-EXPORT_1(FLOOR)
-EXPORT_1(CEIL)
 CORE_OPERATORS(EXPORT)
-UNARY_LIBRARY_OPERATORS(EXPORT)
-BINARY_LIBRARY_OPERATORS(EXPORT)
+UNUSUAL_OPERATORS(EXPORT)
 
 EXPORTED rows call_RAISE(rows y, rows high, rows low) {
     rows_of_two_words log2 = {high, low};

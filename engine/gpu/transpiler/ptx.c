@@ -183,6 +183,19 @@ static void write_raise(writer *w, instruction code, place to) {
     call(w, OP_RAISE, to, operands, 3);
 }
 
+static void write_times_or_zero(const writer *w, place to, place a, place b) {
+    const char *zero = w->options.precision == WE_FLOAT32 ? "0f00000000" : "0d0000000000000000";
+    emit(w->out, "{\n.reg .pred %%zero;\n.reg %s %%product;\n", w->type);
+    for (int row = 0; row < w->options.rows_per_thread; row++) {
+        spelling left = row_of(w, a, row), right = row_of(w, b, row);
+        emit(w->out, "setp.eq%s %%zero,%s,%s;\n", w->type, left.text, zero);
+        emit(w->out, "setp.eq.or%s %%zero,%s,%s,%%zero;\n", w->type, right.text, zero);
+        emit(w->out, "mul.rn%s %%product,%s,%s;\n", w->type, left.text, right.text);
+        emit(w->out, "selp%s %s,%s,%%product,%%zero;\n", w->type, row_of(w, to, row).text, zero);
+    }
+    emit(w->out, "}\n");
+}
+
 static void write_operation(writer *w, instruction code, place to) {
     static const char *const mnemonics[OPERATION_COUNT] = {
         [OP_ADD] = "add.rn",    [OP_SUBTRACT] = "sub.rn", [OP_MULTIPLY] = "mul.rn",
@@ -192,6 +205,8 @@ static void write_operation(writer *w, instruction code, place to) {
     place a = op == written ? w->accumulator : other, b = op == written ? other : w->accumulator;
     if (mnemonics[op])
         on_rows(w, mnemonics[op], to, a, takes_operand(op) || op == OP_SQUARE ? &b : NULL);
+    else if (op == OP_TIMES_OR_ZERO)
+        write_times_or_zero(w, to, a, b);
     else
         call(w, op, to, (place[]){a, b}, arity_of(op));
 }
