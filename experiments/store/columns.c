@@ -119,10 +119,15 @@ static bool points_to_parent(const table_info *info, const char *name) {
     return g_strcmp0(table_at(info->parent)->row_name, name) == 0;
 }
 
+static bool points_to_ancestor(const table_info *info, const char *name) {
+    return points_to_parent(info, name) ||
+           (info->parent != TABLE_ROOT && points_to_ancestor(table_at(info->parent), name));
+}
+
 bool column_is_known(const char *table, const char *name) {
     for (table_id id = TABLE_ROOT + 1; id < TABLE_COUNT; id++)
         if (strcmp(table_at(id)->name, table) == 0)
-            return points_to_parent(table_at(id), name) ||
+            return points_to_ancestor(table_at(id), name) ||
                    find_field(table_at(id), g_intern_string(name));
     return false;
 }

@@ -19,7 +19,7 @@ GArray *columns_new(void);
 /* A table without rows has no columns, unless `with_empty`. */
 GArray *results_to_columns(const result_set *results, bool with_empty);
 
-/* Whether results_from_columns would read it. Others come from later versions, or from users. */
+/* Whether this version writes it. Others come from later versions, or from users. */
 bool column_is_known(const char *table, const char *name);
 
 /* A field without a column is absent. The error does not name the source. */
