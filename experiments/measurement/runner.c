@@ -133,7 +133,7 @@ static bool measure_cell(suite_runner *runner, guint index, pass_kind pass, GErr
     return !runner->journal || journal_append(runner->journal, index, reply, error);
 }
 
-/* Cells that may use the JIT cache need a worker of their own: it is a setting of the process. */
+/* Each group of cells gets a worker of its own. Groups start in the shuffled order too. */
 static bool run_pass(suite_runner *runner, GArray *order, pass_kind pass, guint round,
                      GError **error) {
     g_autoptr(gsl_rng) random =
@@ -143,10 +143,15 @@ static bool run_pass(suite_runner *runner, GArray *order, pass_kind pass, guint 
     g_autofree char *stage =
         pass == PASS_TIME ? g_strdup_printf("round %u", round + 1) : g_strdup("counters");
     bool going = true;
-    for (int jit_cache = 0; jit_cache <= 1; jit_cache++) {
-        for (guint i = 0; going && i < order->len; i++) {
+    bool started[MAX_EVALUATORS] = {false};
+    for (guint first = 0; going && first < order->len; first++) {
+        int64_t group = cell_worker_group(CELL_AT(runner->results, g_array_index(order, guint, first)));
+        if (started[group])
+            continue;
+        started[group] = true;
+        for (guint i = first; going && i < order->len; i++) {
             guint index = g_array_index(order, guint, i);
-            if ((CELL_AT(runner->results, index)->axes.jit_cache > 0) != jit_cache)
+            if (cell_worker_group(CELL_AT(runner->results, index)) != group)
                 continue;
             going = measure_cell(runner, index, pass, error);
             if (going)

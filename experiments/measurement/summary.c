@@ -1,5 +1,6 @@
 #include "measurement/summary.h"
 
+#include <math.h>
 #include <stdio.h>
 
 void print_plan(const result_set *plan) {
@@ -12,6 +13,17 @@ void print_plan(const result_set *plan) {
     }
 }
 
+/* What a time must not be read without. */
+static void print_caveats(const cell_record *cell, double steady) {
+    if (cell_accuracy(cell) > 0)
+        printf(" accuracy=%g", cell_accuracy(cell));
+    if (cell->axes.output != OUTPUT_FIT)
+        return;
+    printf("  %.0f fits/s, loss ratio %.3g", cell_fits_per_second(cell, steady), cell->loss_ratio);
+    if (!isnan(cell->reached))
+        printf(", %.1f%% reached", 100 * cell->reached);
+}
+
 void print_times(const result_set *results) {
     printf("%12s %12s %10s  %s\n", "first ms", "steady ms", "Gnodes/s", "cell");
     for (guint i = 0; i < results->cells->len; i++) {
@@ -19,8 +31,10 @@ void print_times(const result_set *results) {
         if (!cell_has_times(cell))
             continue;
         double steady = cell_time(cell, SAMPLE_STEADY, TIME_WALL).value;
-        printf("%12.4f %12.4f %10.2f  %s\n", 1e3 * cell_time(cell, SAMPLE_FIRST, TIME_WALL).value,
+        printf("%12.4f %12.4f %10.2f  %s", 1e3 * cell_time(cell, SAMPLE_FIRST, TIME_WALL).value,
                1e3 * steady, cell_gnodes_per_second(cell, steady), axes_key(&cell->axes));
+        print_caveats(cell, steady);
+        putchar('\n');
     }
     fflush(stdout);
 }
@@ -51,10 +65,13 @@ static void print_reasons(const result_set *results, const char *what,
         if (!group || group->pdata[0] != &CELL_AT(results, i)->axes)
             continue;
         g_autoptr(GString) evaluators = g_string_new(NULL);
+        bool named[MAX_EVALUATORS] = {false};
         for (guint member = 0; member < group->len; member++) {
-            const char *name = axis_text(group->pdata[member], AXIS_EVALUATOR);
-            if (!strstr(evaluators->str, name))
-                g_string_append_printf(evaluators, "%s%s", evaluators->len ? ", " : "", name);
+            const cell_axes *axes = group->pdata[member];
+            if (!named[axes->evaluator])
+                g_string_append_printf(evaluators, "%s%s", evaluators->len ? ", " : "",
+                                       axis_text(axes, AXIS_EVALUATOR));
+            named[axes->evaluator] = true;
         }
         if (group->len == 1)
             fprintf(stderr, "%s %s: %s\n", what, axes_key(group->pdata[0]), reason);

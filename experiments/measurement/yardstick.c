@@ -1,6 +1,7 @@
-/* Each part meets another way in which a host gets slower. The work is done by the C library, so
- * that this project's compiler and flags cannot change it. Stored readings are matched by name:
- * a part whose work changes must get a new name. */
+/* The timed parts see what a virtual machine is not told of: a lower clock, or a neighbour on the
+ * same core or cache. The C library does their work, so this project's compiler and flags cannot
+ * change it. They are too short to be interrupted often, and run on one thread; competition for the
+ * processors, on any thread, shows in the scheduler's account instead. */
 #include "measurement/yardstick.h"
 
 #include "measurement/timeline.h"
@@ -8,42 +9,78 @@
 #include "store/tables.h"
 
 #include <math.h>
-#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
 
-enum { REPEATS = 5, EXPONENTIALS = 8192, COPIED_BYTES = 1 << 20 };
+enum { REPEATS = 5, EXPONENTIALS = 8192, NUMBERS = 128, COPIED_BYTES = 1 << 20 };
 
-/* Slower at a lower clock, or beside a busy thread on the same core. */
-static void compute(void) {
+static void take_exponentials(void) {
     double sum = 0;
     for (int i = 0; i < EXPONENTIALS; i++)
         sum += exp(i * (1.0 / EXPONENTIALS));
     G_GNUC_UNUSED volatile double kept = sum;
 }
 
-/* Slower when others use the shared cache or the memory. */
-static void copy(void) {
-    static char halves[2][COPIED_BYTES];
-    void *(*volatile move)(void *, const void *, size_t) = memcpy;
-    move(halves[0], halves[1], COPIED_BYTES);
-    move(halves[1], halves[0], COPIED_BYTES);
+static void print_and_read_numbers(void) {
+    for (int i = 0; i < NUMBERS; i++) {
+        char text[G_ASCII_DTOSTR_BUF_SIZE];
+        snprintf(text, sizeof text, "%.17g", 0.1 + 0.37 * i);
+        G_GNUC_UNUSED volatile double kept = strtod(text, NULL);
+    }
 }
 
-static void read_part(round_record *round, const char *name, void (*work)(void), int threads) {
+static void copy_memory(void) {
+    static char halves[2][COPIED_BYTES];
+    void *(*volatile copy)(void *, const void *, size_t) = memcpy;
+    copy(halves[0], halves[1], COPIED_BYTES);
+    copy(halves[1], halves[0], COPIED_BYTES);
+}
+
+static void add_reading(round_record *round, const char *part, double seconds) {
+    yardstick_record *reading = table_add(TABLE_YARDSTICKS, round->yardsticks);
+    *reading = (yardstick_record){g_intern_static_string(part), seconds};
+}
+
+static void time_part(round_record *round, const char *part, void (*work)(void)) {
     double seconds[REPEATS];
     for (int i = 0; i < REPEATS; i++) {
         double start = seconds_now();
-#pragma omp parallel num_threads(threads)
         work();
         seconds[i] = seconds_now() - start;
     }
-    yardstick_record *reading = table_add(TABLE_YARDSTICKS, round->yardsticks);
-    *reading = (yardstick_record){g_intern_static_string(name), median(seconds, REPEATS)};
+    add_reading(round, part, median(seconds, REPEATS));
 }
 
-void yardstick_read(const cell_record *cell, round_record *round) {
-    int threads = cell->axes.threads > 0 ? (int)cell->axes.threads : omp_get_max_threads();
-    read_part(round, "compute", compute, 1);
-    read_part(round, "copy", copy, 1);
-    if (threads > 1)
-        read_part(round, "threads", compute, threads);
+/* The words of one of a thread's files; none if it cannot be read. */
+static GStrv read_words(const char *threads, const char *thread, const char *file) {
+    g_autofree char *path = g_build_filename(threads, thread, file, NULL), *text = NULL;
+    return g_strsplit(g_file_get_contents(path, &text, NULL, NULL) ? g_strstrip(text) : "", " ", 0);
+}
+
+/* An evaluator may be a program of its own, so children count too. */
+static void add_up_schedules(const char *process, double *running, double *waiting) {
+    g_autofree char *threads = g_build_filename("/proc", process, "task", NULL);
+    g_autoptr(GDir) folder = g_dir_open(threads, 0, NULL);
+    for (const char *thread; folder && (thread = g_dir_read_name(folder));) {
+        g_auto(GStrv) nanoseconds = read_words(threads, thread, "schedstat");
+        if (nanoseconds[0] && nanoseconds[1]) {
+            *running += 1e-9 * g_ascii_strtod(nanoseconds[0], NULL);
+            *waiting += 1e-9 * g_ascii_strtod(nanoseconds[1], NULL);
+        }
+        g_auto(GStrv) children = read_words(threads, thread, "children");
+        for (char **child = children; *child; child++)
+            add_up_schedules(*child, running, waiting);
+    }
+}
+
+void yardstick_read(G_GNUC_UNUSED const cell_record *cell, round_record *round) {
+    time_part(round, YARDSTICK_ARITHMETIC, take_exponentials);
+    time_part(round, YARDSTICK_TEXT, print_and_read_numbers);
+    time_part(round, YARDSTICK_MEMORY, copy_memory);
+    double running = 0, waiting = 0;
+    add_up_schedules("self", &running, &waiting);
+    if (running > 0) {
+        add_reading(round, YARDSTICK_RUNNING, running);
+        add_reading(round, YARDSTICK_WAITING, waiting);
+    }
 }

@@ -1,11 +1,19 @@
-/* A small, fixed piece of work that is timed beside a cell's samples. No commit changes it, so when
- * its time differs between two results files, the machine differed. */
+/* What tells how fast the machine was beside a cell's samples: a small, fixed piece of work that no
+ * commit changes, and the scheduler's account of how long the worker waited for a processor. */
 #ifndef MEASUREMENT_YARDSTICK_H
 #define MEASUREMENT_YARDSTICK_H
 
 #include "store/results.h"
 
-/* Adds a reading of each part to the round. It takes a few milliseconds, and displaces what the
+/* The parts of a reading. Files match them by name, so one whose work changes needs a new name. */
+#define YARDSTICK_ARITHMETIC "arithmetic"
+#define YARDSTICK_TEXT "text"
+#define YARDSTICK_MEMORY "memory"
+/* Totals so far, of the worker's threads and those of its children. Not every system has them. */
+#define YARDSTICK_RUNNING "running"
+#define YARDSTICK_WAITING "waiting"
+
+/* Adds a reading of each part to the round. It takes about a millisecond, and displaces what the
  * processor's caches held, so it must not come between a warm-up and its samples. */
 void yardstick_read(const cell_record *cell, round_record *round);
 

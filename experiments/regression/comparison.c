@@ -1,14 +1,22 @@
 /* Cells are matched by their labels. The allowed error is divided evenly among all times and looks
  * (Bonferroni), which holds however the cells' noise is related. A verdict needs the whole interval
- * on one side of the threshold, so a small bias between two builds raises no alarm either. */
+ * on one side of the threshold, so a small bias between two builds raises no alarm either. Between
+ * separate files, the interval must also lie beyond what the machine's drift could explain. */
 #include "regression/comparison.h"
 
+#include "regression/quality.h"
+#include "statistics/median.h"
 #include "support/names.h"
 
 #include <inttypes.h>
 #include <math.h>
 
-const char *const verdict_names[VERDICT_COUNT] = {"wrong",          "slower", "missing",
+/* Ratios that are plain to see, however few and noisy the rounds: between the new side's fastest
+ * round and the base's slowest, and between the two sides' estimates or their fastest samples. */
+#define PLAIN_GAP 1.25
+#define PLAIN_RATIO 2.0
+
+const char *const verdict_names[VERDICT_COUNT] = {"wrong", "worse",         "slower", "missing",
                                                   "not comparable", "faster", "undecided",
                                                   "same",           "new",    "skipped"};
 
@@ -22,7 +30,7 @@ const char *cell_hardware(const result_set *results, const cell_record *cell) {
     /* A GPU cell parses, compiles and copies on the host. */
     g_autofree char *host =
         g_strdup_printf("%s, %" PRId64 " threads", run->cpu_name, run->cpu_threads);
-    if (cell->axes.evaluator == WE_CPU)
+    if (!cell_on_gpu(cell))
         return g_intern_string(host);
     return intern(g_strdup_printf("%s, %" PRId64 " multiprocessors, with %s", run->gpu_name,
                                   run->gpu_multiprocessors, host));
@@ -88,6 +96,8 @@ static bool is_comparable(const comparison *compared, finding *found) {
     if (base->workload.hash != new->workload.hash)
         return rule_out(found, VERDICT_NOT_COMPARABLE,
                         "another workload: the expressions, parameters or data differ");
+    if (!isnan(base->loss_ratio) != !isnan(new->loss_ratio))
+        return rule_out(found, VERDICT_NOT_COMPARABLE, "one side lacks the quality of its fits");
     const char *before = cell_hardware(compared->results[BASE], base);
     const char *after = cell_hardware(compared->results[NEW], new);
     if (before != after)
@@ -97,7 +107,7 @@ static bool is_comparable(const comparison *compared, finding *found) {
 }
 
 static void add_findings(comparison *compared, const cell_record *base, const cell_record *new) {
-    finding found = {.cell = {base, new}, .seconds = {NAN, NAN}, .ratio = {NAN, NAN, NAN}};
+    finding found = {.cell = {base, new}, .seconds = {NAN, NAN}, .ratio = {NAN, NAN, NAN}, .drift = {NAN, NAN}};
     if (!is_comparable(compared, &found)) {
         g_array_append_val(compared->findings, found);
         return;
@@ -160,12 +170,44 @@ static double fastest_sample(const cell_record *cell, sample_kind kind) {
     return fastest;
 }
 
-/* Load that lasts for a whole file slows every round, so no interval over rounds shows it. But it
- * spares the odd sample, which slower code does not. */
-static bool looks_like_load(const finding *found) {
-    double of_fastest = fastest_sample(found->cell[NEW], found->kind) /
-                        fastest_sample(found->cell[BASE], found->kind);
-    return log(of_fastest) / log(found->ratio.value) < 0.5;
+static double ratio_of_fastest(const finding *found) {
+    return fastest_sample(found->cell[NEW], found->kind) /
+           fastest_sample(found->cell[BASE], found->kind);
+}
+
+/* Load that lasts for a whole file slows every round, so no interval over rounds shows it. Returns
+ * why the verdict may be the machine's doing, or NULL. */
+static const char *find_doubt(const finding *found, double threshold) {
+    bool slower = found->verdict == VERDICT_SLOWER, faster = found->verdict == VERDICT_FASTER;
+    if (slower && found->ratio.low <= found->drift.high)
+        return "the machine was slower or busier, which could explain it";
+    if (faster && found->ratio.high >= found->drift.low)
+        return "the machine was faster or less busy, which could explain it";
+    if (found->verdict == VERDICT_SAME && found->ratio.value / found->drift.low > 1 + threshold)
+        return "the machine was faster or less busy, which could hide a slowdown";
+    /* Load spares the odd sample, which slower code does not. */
+    if ((slower || faster) && log(ratio_of_fastest(found)) / log(found->ratio.value) < 0.5)
+        return "the fastest samples hardly moved: the load may differ";
+    return NULL;
+}
+
+static double round_quantile(const finding *found, int side, double fraction) {
+    g_autofree double *medians = cell_round_medians(found->cell[side], found->kind, TIME_WALL);
+    return quantile(medians, found->cell[side]->rounds->len, fraction);
+}
+
+static void weigh_undecided(finding *found, bool paired, double threshold) {
+    if (!(found->ratio.value > 1 + threshold))
+        return;
+    double own_low = ratio_of(found, paired, DEFAULT_CONFIDENCE).low;
+    double limit = fmax(1 + threshold, found->drift.high);
+    double gap = round_quantile(found, NEW, 0) / round_quantile(found, BASE, 1);
+    /* The last holds whatever the yardstick says: a machine that slowed even the fastest sample so
+     * much cannot vouch for the code. */
+    found->looks_slower = own_low > limit || gap > PLAIN_GAP * found->drift.high ||
+                          found->ratio.value > PLAIN_RATIO * found->drift.high ||
+                          fmin(found->ratio.value, ratio_of_fastest(found)) > PLAIN_RATIO;
+    found->suspect = found->looks_slower || own_low > found->drift.high;
 }
 
 static void find_moved_phase(finding *found) {
@@ -183,21 +225,27 @@ static void find_moved_phase(finding *found) {
 }
 
 static void judge(const comparison *compared, finding *found) {
+    const cell_record *base = found->cell[BASE], *new = found->cell[NEW];
+    bool paired = compared->rule.paired;
     for (int side = BASE; side < SIDES; side++)
         found->seconds[side] = cell_time(found->cell[side], found->kind, TIME_WALL).value;
     double threshold = threshold_for(compared->rule.smallest, found->kind);
-    found->ratio = ratio_of(found, compared->rule.paired, compared->confidence);
+    found->ratio = ratio_of(found, paired, compared->confidence);
     found->verdict = verdict_of(found->ratio, threshold);
-    found->suspect = found->verdict == VERDICT_UNDECIDED && found->ratio.value > 1 + threshold &&
-                     ratio_of(found, compared->rule.paired, DEFAULT_CONFIDENCE).low > 1;
-    if (isnan(found->ratio.value))
+    found->drift = paired ? (drift_range){1, 1} : machine_drift(base, new, found->kind);
+    const char *doubt = paired ? NULL : find_doubt(found, threshold);
+    if (quality_fell(quality_of(base), quality_of(new), compared->rule.smallest.steady))
+        found->verdict = VERDICT_WORSE;
+    else if (isnan(found->ratio.value))
         rule_out(found, VERDICT_NOT_COMPARABLE, "one side has no samples of this time");
     else if (isnan(found->ratio.low))
         found->reason = "an interval needs at least two rounds on each side";
-    else if (finding_has_moved(found) && !compared->rule.paired && looks_like_load(found))
-        rule_out(found, VERDICT_UNDECIDED, "the fastest samples hardly moved: the load may differ");
+    else if (doubt)
+        rule_out(found, VERDICT_UNDECIDED, doubt);
     else if (finding_has_moved(found))
         find_moved_phase(found);
+    if (found->verdict == VERDICT_UNDECIDED)
+        weigh_undecided(found, paired, threshold);
 }
 
 comparison *compare_results(const result_set *base, const result_set *new, comparison_rule rule) {
@@ -215,6 +263,7 @@ comparison *compare_results(const result_set *base, const result_set *new, compa
         if (found->time)
             judge(compared, found);
         compared->counts[found->verdict]++;
+        compared->look_slower += found->looks_slower;
     }
     return compared;
 }
@@ -227,9 +276,9 @@ void comparison_free(comparison *compared) {
 
 int comparison_exit_code(const comparison *compared) {
     const size_t *counts = compared->counts;
-    if (counts[VERDICT_WRONG] || counts[VERDICT_SLOWER])
+    if (counts[VERDICT_WRONG] || counts[VERDICT_WORSE] || counts[VERDICT_SLOWER])
         return EXIT_REGRESSION_OR_WRONG;
     bool any = counts[VERDICT_FASTER] || counts[VERDICT_UNDECIDED] || counts[VERDICT_SAME];
-    return any && !counts[VERDICT_MISSING] && !counts[VERDICT_NOT_COMPARABLE] ? EXIT_FINE
-                                                                              : EXIT_BAD_INPUT;
+    bool lacking = counts[VERDICT_MISSING] || counts[VERDICT_NOT_COMPARABLE];
+    return any && !lacking && !compared->look_slower ? EXIT_FINE : EXIT_BAD_INPUT;
 }

@@ -2,7 +2,7 @@
 #ifndef REGRESSION_COMPARISON_H
 #define REGRESSION_COMPARISON_H
 
-#include "store/results.h"
+#include "regression/drift.h"
 
 /* What is divided among the intervals of a comparison, at all looks. */
 #define NOMINAL_ERROR 0.01
@@ -16,6 +16,7 @@ enum { BASE, NEW, SIDES };
 /* The gravest first. */
 typedef enum {
     VERDICT_WRONG,
+    VERDICT_WORSE, /* its fits are, however long they took */
     VERDICT_SLOWER,
     VERDICT_MISSING, /* timed in the baseline; absent, skipped or failed since */
     VERDICT_NOT_COMPARABLE,
@@ -52,8 +53,10 @@ typedef struct {
     sample_kind kind;
     double seconds[SIDES];
     estimate ratio; /* new over base */
+    drift_range drift; /* 1 to 1 for paired rounds, in which drift cancels */
     /* Undecided, but above the threshold, and above 1 by the evidence of this time alone. */
     bool suspect;
+    bool looks_slower; /* undecided, but so much slower that the check must not pass */
     const char *phase; /* that moved most in the direction of the verdict, or NULL */
     double phase_seconds[SIDES];
 } finding;
@@ -65,6 +68,7 @@ typedef struct {
     double confidence; /* of each interval alone */
     GArray *findings;  /* in the baseline's order, then the new cells */
     size_t counts[VERDICT_COUNT];
+    size_t look_slower; /* of the undecided */
 } comparison;
 
 #define FINDING_AT(compared, index) (&g_array_index((compared)->findings, finding, index))

@@ -112,7 +112,7 @@ bool history_plot(const char *folder, const history *past, const history_series 
         "linecolor rgb colour[c], \\\n"
         "     data using 1:(1e3 * $3) with points pointtype marker(c, 0) pointsize marker_size "
         "linecolor rgb colour[c]\n",
-        (int)series->axes.evaluator + 1);
+        evaluator_is_built_in(series->axes.evaluator) ? (int)series->axes.evaluator + 1 : 1);
     g_autofree char *name = history_plot_name(series);
     return gnuplot_draw(folder, &(gnuplot_figure){name, 8, script->str, data->str}, error);
 }

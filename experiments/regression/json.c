@@ -41,6 +41,8 @@ static void print_side(const char *before, const finding *found, int side) {
     print_number("{\"seconds\": ", found->seconds[side]);
     print_number(", \"phase_seconds\": ", found->phase ? found->phase_seconds[side] : NAN);
     printf(", \"rounds\": %u", cell ? cell->rounds->len : 0);
+    print_number(", \"loss_ratio\": ", cell ? cell->loss_ratio : NAN);
+    print_number(", \"reached\": ", cell ? cell->reached : NAN);
     for (int i = 0; i < EVIDENCE_COUNT; i++) {
         print_text(", ", evidence_names[i]);
         print_number(": ", cell_evidence(cell, i));
@@ -58,6 +60,9 @@ static void print_finding(const char *before, const finding *found) {
     print_number(", \"ratio\": ", found->ratio.value);
     print_number(", \"low\": ", found->ratio.low);
     print_number(", \"high\": ", found->ratio.high);
+    print_number(", \"drift_low\": ", found->drift.low);
+    print_number(", \"drift_high\": ", found->drift.high);
+    printf(", \"looks_slower\": %s", found->looks_slower ? "true" : "false");
     print_text(", \"phase\": ", found->phase);
     print_side(", \"base\": ", found, BASE);
     print_side(", \"new\": ", found, NEW);

@@ -3,6 +3,7 @@
 
 #include "regression/evidence.h"
 #include "regression/json.h"
+#include "regression/quality.h"
 #include "regression/wording.h"
 #include "report/escape.h"
 
@@ -37,11 +38,23 @@ static void remark_on_evidence(GString *remarks, const finding *found) {
 }
 
 static char *word_remarks(const finding *found) {
-    GString *remarks = g_string_new(found->suspect ? "may be slower" : found->reason);
+    GString *remarks = g_string_new(found->looks_slower ? "looks slower"
+                                    : found->suspect    ? "may be slower"
+                                                        : NULL);
+    if (found->reason) {
+        start_remark(remarks);
+        g_string_append(remarks, found->reason);
+    }
     if (found->phase) {
         g_autofree char *before = word_seconds(found->phase_seconds[BASE]);
         g_autofree char *after = word_seconds(found->phase_seconds[NEW]);
         g_string_append_printf(remarks, "%s %s to %s", found->phase, before, after);
+    }
+    if (found->time && !isnan(found->cell[BASE]->loss_ratio)) {
+        g_autofree char *qualities =
+            word_qualities(quality_of(found->cell[BASE]), quality_of(found->cell[NEW]));
+        start_remark(remarks);
+        g_string_append(remarks, qualities);
     }
     if (found->time)
         remark_on_evidence(remarks, found);
@@ -115,11 +128,19 @@ static char *word_side(const result_set *results, const char *name) {
                            run->dirty == 1 ? ", with changes" : "");
 }
 
+static const char *headline(const comparison *compared) {
+    int code = comparison_exit_code(compared);
+    if (code == EXIT_REGRESSION_OR_WRONG)
+        return "Failed";
+    if (compared->look_slower)
+        return "Could not decide, and times look slower";
+    if (code != EXIT_FINE)
+        return "Could not compare the baseline";
+    return compared->counts[VERDICT_UNDECIDED] ? "Could not decide" : "No regression found";
+}
+
 static char *word_outcome(const comparison *compared) {
-    static const char *const outcomes[] = {[EXIT_FINE] = "No regression found",
-                                           [EXIT_REGRESSION_OR_WRONG] = "Failed",
-                                           [EXIT_BAD_INPUT] = "Could not compare the baseline"};
-    GString *text = g_string_new(outcomes[comparison_exit_code(compared)]);
+    GString *text = g_string_new(headline(compared));
     const char *separator = ":";
     for (int outcome = 0; outcome < VERDICT_COUNT; outcome++)
         if (compared->counts[outcome]) {

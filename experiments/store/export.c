@@ -95,6 +95,9 @@ static void write_cell(csv_line *line, const result_set *results, const cell_rec
     add_text(line, "cpu_name", run->cpu_name);
     add_text(line, "gpu_name", run->gpu_name);
     add_text(line, "commit", run->commit);
+    double steady = cell_time(cell, SAMPLE_STEADY, TIME_WALL).value;
+    add_number(line, "", "fits_per_second",
+               cell->axes.output == OUTPUT_FIT ? cell_fits_per_second(cell, steady) : NAN);
     end_line(line);
 }
 

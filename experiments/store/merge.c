@@ -89,6 +89,31 @@ static bool check_same_suite(const GPtrArray *parts, const char *const *paths, G
     return true;
 }
 
+static bool check_same_entrants(const GPtrArray *parts, const char *const *paths, GError **error) {
+    struct {
+        const cell_record *cell;
+        const char *path;
+    } first[MAX_EVALUATORS] = {0};
+    for (guint i = 0; i < parts->len; i++) {
+        const result_set *part = parts->pdata[i];
+        for (guint index = 0; index < part->cells->len; index++) {
+            const cell_record *cell = CELL_AT(part, index);
+            int64_t evaluator = cell->axes.evaluator;
+            if (cell->status == CELL_SKIPPED || !cell->entrant_hash)
+                continue;
+            if (!first[evaluator].cell) {
+                first[evaluator].cell = cell;
+                first[evaluator].path = paths[i];
+            }
+            if (cell->entrant_hash != first[evaluator].cell->entrant_hash ||
+                cell->entrant_version != first[evaluator].cell->entrant_version)
+                return FAIL(error, "%s and %s come from different code of the entrant %s",
+                            first[evaluator].path, paths[i], axis_text(&cell->axes, AXIS_EVALUATOR));
+        }
+    }
+    return true;
+}
+
 static void add_parts(merging *state, const GPtrArray *parts, const char *const *paths) {
     result_set *merged = state->merged;
     for (guint i = 0; i < parts->len; i++)
@@ -132,7 +157,7 @@ result_set *results_merge(const char *const *paths, int count, GError **error) {
             return NULL;
         g_ptr_array_add(parts, part);
     }
-    if (!check_same_suite(parts, paths, error))
+    if (!check_same_suite(parts, paths, error) || !check_same_entrants(parts, paths, error))
         return NULL;
     g_autoptr(result_set) merged = results_new();
     g_autoptr(GHashTable) origins = g_hash_table_new_full(NULL, NULL, NULL, g_free);
