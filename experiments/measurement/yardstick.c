@@ -57,30 +57,29 @@ static GStrv read_words(const char *threads, const char *thread, const char *fil
     return g_strsplit(g_file_get_contents(path, &text, NULL, NULL) ? g_strstrip(text) : "", " ", 0);
 }
 
-/* An evaluator may be a program of its own, so children count too. */
-static void add_up_schedules(const char *process, double *running, double *waiting) {
+/* An evaluator may be a program of its own, so children count too. 0 if the system keeps no account. */
+static double seconds_waited(const char *process) {
     g_autofree char *threads = g_build_filename("/proc", process, "task", NULL);
     g_autoptr(GDir) folder = g_dir_open(threads, 0, NULL);
+    double seconds = 0;
     for (const char *thread; folder && (thread = g_dir_read_name(folder));) {
-        g_auto(GStrv) nanoseconds = read_words(threads, thread, "schedstat");
-        if (nanoseconds[0] && nanoseconds[1]) {
-            *running += 1e-9 * g_ascii_strtod(nanoseconds[0], NULL);
-            *waiting += 1e-9 * g_ascii_strtod(nanoseconds[1], NULL);
-        }
+        g_auto(GStrv) nanoseconds = read_words(threads, thread, "schedstat"); /* run, waited */
+        if (nanoseconds[0] && nanoseconds[1])
+            seconds += 1e-9 * g_ascii_strtod(nanoseconds[1], NULL);
         g_auto(GStrv) children = read_words(threads, thread, "children");
         for (char **child = children; *child; child++)
-            add_up_schedules(*child, running, waiting);
+            seconds += seconds_waited(*child);
     }
+    return seconds;
 }
 
 void yardstick_read(G_GNUC_UNUSED const cell_record *cell, round_record *round) {
     time_part(round, YARDSTICK_ARITHMETIC, take_exponentials);
     time_part(round, YARDSTICK_TEXT, print_and_read_numbers);
     time_part(round, YARDSTICK_MEMORY, copy_memory);
-    double running = 0, waiting = 0;
-    add_up_schedules("self", &running, &waiting);
-    if (running > 0) {
-        add_reading(round, YARDSTICK_RUNNING, running);
-        add_reading(round, YARDSTICK_WAITING, waiting);
+    double waited = seconds_waited("self");
+    if (waited > 0) {
+        add_reading(round, YARDSTICK_ELAPSED, seconds_now());
+        add_reading(round, YARDSTICK_WAITING, waited);
     }
 }

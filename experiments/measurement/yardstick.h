@@ -9,8 +9,8 @@
 #define YARDSTICK_ARITHMETIC "arithmetic"
 #define YARDSTICK_TEXT "text"
 #define YARDSTICK_MEMORY "memory"
-/* Totals so far, of the worker's threads and those of its children. Not every system has them. */
-#define YARDSTICK_RUNNING "running"
+/* Totals so far: the clock, and the waits of the worker's threads and its children's. */
+#define YARDSTICK_ELAPSED "elapsed"
 #define YARDSTICK_WAITING "waiting"
 
 /* Adds a reading of each part to the round. It takes about a millisecond, and displaces what the

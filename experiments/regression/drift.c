@@ -9,8 +9,10 @@
 
 /* A cell may feel a change more than the yardstick does: it is allowed the ratio to this power. */
 #define SPEED_SENSITIVITY 1.5
-/* More so for waiting, since threads that meet at a barrier also wait for each other. */
 #define WAITING_SENSITIVITY 2.0
+
+/* For a round in which some thread was always waiting. */
+#define LONGEST_STRETCH 20.0
 
 static const struct {
     const char *name;
@@ -44,9 +46,10 @@ static double growth(const round_record *round, const char *part) {
     return sum;
 }
 
-/* How many times as long the worker's threads took as they would have with processors to spare. */
+/* How many times as long the round took for its waits, if each held up all of the threads. */
 static double stretch(const round_record *round, G_GNUC_UNUSED const char *part) {
-    return 1 + growth(round, YARDSTICK_WAITING) / growth(round, YARDSTICK_RUNNING);
+    double share = growth(round, YARDSTICK_WAITING) / growth(round, YARDSTICK_ELAPSED);
+    return isnan(share) ? NAN : 1 / fmax(1 - share, 1 / LONGEST_STRETCH);
 }
 
 static double core_period(const round_record *round, G_GNUC_UNUSED const char *part) {

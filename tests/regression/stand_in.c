@@ -35,7 +35,10 @@ void pretend_times(workbench *bench, cell_record *cell, int64_t number) {
         cell->status = CELL_WRONG;
         cell->reason = g_intern_static_string("pretended");
     }
-    GArray *samples = ROUND_AT(cell, cell->rounds->len - 1)->samples;
+    const round_record *round = ROUND_AT(cell, cell->rounds->len - 1);
+    for (guint i = 0; i < round->yardsticks->len; i++)
+        g_array_index(round->yardsticks, yardstick_record, i).seconds = 1;
+    GArray *samples = round->samples;
     for (guint i = 0; i < samples->len; i++) {
         sample_record *sample = &g_array_index(samples, sample_record, i);
         *sample = (sample_record){.kind = sample->kind};

@@ -108,6 +108,9 @@ def test_regress_takes_more_rounds_only_where_undecided(repository):
     repository.commit(swing=0.4)
     result = repository.regress("HEAD~", "HEAD", "--max-rounds", "8", "--format", "json")
     assert (result.returncode, verdicts(result)) == (0, ["undecided", "same"])
+    assert repository.regress("HEAD~", "HEAD", "--max-rounds", "3").stdout.endswith(
+        "\nCould not decide: 1 undecided, 1 same.\n"
+    )
     assert [cell["new"]["rounds"] for cell in json.loads(result.stdout)["cells"]] == [8, 3]
 
 
@@ -117,7 +120,8 @@ def test_regress_takes_more_rounds_only_where_undecided(repository):
         ({"kernel": -1}, 1, 1),
         ({"first_line": BROKEN}, 125, 125),
         ({"first_line": "exit 3"}, 2, 125),
-        ({"kernel": 1.2, "swing": 0.02}, 0, 125),
+        ({"kernel": 1.2, "swing": 0.02}, 2, 125),
+        ({"kernel": 1.11, "swing": 0.02}, 0, 125),
         ({"swing": 1}, 0, 0),
     ],
 )

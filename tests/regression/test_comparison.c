@@ -7,7 +7,10 @@
 #include <gsl/gsl_randist.h>
 #include <math.h>
 
+#include "measurement/yardstick.h"
 #include "regression/contest.h"
+#include "regression/quality.h"
+#include "store/tables.h"
 
 enum { MOST_CELLS = 20, SAMPLES = 3 };
 
@@ -144,11 +147,101 @@ static void load_that_spares_a_sample_is_no_regression(G_GNUC_UNUSED void **stat
     expect_verdicts(compared, "undecided, slower", 1);
 }
 
-static void one_round_decides_nothing(G_GNUC_UNUSED void **state) {
-    g_autoptr(simulation) whole = simulate(1, 0, 0);
-    whole->side[NEW].kernel_factor[0] = 3;
-    g_autoptr(comparison) compared = compare_after(whole, 1);
-    expect_verdicts(compared, "undecided", 0);
+/* Gives the base rounds of 2 ms, and the new side the same times `factors`, which end with 0. */
+static void expect_after_rounds(const double *factors, const char *expected, int code) {
+    g_autoptr(simulation) whole = simulate(1, 0.001, 0);
+    for (; *factors; factors++) {
+        whole->side[NEW].kernel_factor[0] = 2 * *factors - 1;
+        comparison_free(compare_after(whole, 1));
+    }
+    g_autoptr(comparison) compared = compare_after(whole, 0);
+    expect_verdicts(compared, expected, code);
+}
+
+static void undecided_times_that_look_slower_do_not_pass(G_GNUC_UNUSED void **state) {
+    expect_after_rounds((double[]){1.1, 0}, "undecided", 0);
+    expect_after_rounds((double[]){0.6, 0}, "undecided", 0);
+    expect_after_rounds((double[]){0.9, 1.4, 1, 1.2, 0}, "undecided", 0);
+    expect_after_rounds((double[]){10, 0}, "undecided", 2);
+    expect_after_rounds((double[]){1.3, 0}, "undecided", 2);
+    expect_after_rounds((double[]){3, 12, 4, 10, 0}, "undecided", 2);
+    expect_after_rounds((double[]){1, 9, 8, 10, 0}, "undecided", 2);
+    expect_after_rounds((double[]){1.15, 1.25, 1.12, 1.2, 0}, "undecided", 2);
+}
+
+static void add_reading(round_record *round, const char *part, double seconds) {
+    *(yardstick_record *)table_add(TABLE_YARDSTICKS, round->yardsticks) =
+        (yardstick_record){g_intern_string(part), seconds};
+}
+
+typedef struct {
+    double arithmetic, memory, waiting; /* two times, and a share of the round */
+    double clock;                       /* of the card; 0 for a CPU cell */
+} machine_state;
+
+static const machine_state calm = {1, 1, 0, 0};
+
+/* The new kernel is `factor` times as slow, and is half of the base's time. */
+static void expect_on(machine_state before, machine_state after, double factor,
+                      const char *expected, int code) {
+    g_autoptr(simulation) whole = simulate(1, 0.002, 0);
+    whole->side[NEW].kernel_factor[0] = factor;
+    comparison_free(compare_after(whole, 6));
+    for (int side = BASE; side < SIDES; side++) {
+        machine_state machine = side == BASE ? before : after;
+        cell_record *cell = CELL_AT(whole->side[side].results, 0);
+        cell->axes.evaluator = machine.clock ? WE_INTERPRETER : WE_CPU;
+        for (guint reading = 0; reading < 2 * cell->rounds->len; reading++) {
+            round_record *round = ROUND_AT(cell, reading / 2);
+            round->sm_clock_mhz = machine.clock ? machine.clock : NAN;
+            add_reading(round, YARDSTICK_ARITHMETIC, machine.arithmetic);
+            add_reading(round, YARDSTICK_MEMORY, machine.memory);
+            add_reading(round, YARDSTICK_ELAPSED, 7.0 + reading);
+            add_reading(round, YARDSTICK_WAITING, 3.0 + reading * machine.waiting);
+        }
+    }
+    g_autoptr(comparison) compared = compare_after(whole, 0);
+    expect_verdicts(compared, expected, code);
+}
+
+static void a_change_that_the_yardstick_explains_is_undecided(G_GNUC_UNUSED void **state) {
+    const machine_state slow = {1.3, 1, 0, 0}, busy = {1, 1, 0.3, 0};
+    expect_on(calm, calm, 1.2, "slower", 1);
+    expect_on(calm, slow, 1.6, "undecided", 0);
+    expect_on(calm, busy, 1.6, "undecided", 0);
+    expect_on(busy, busy, 1.6, "undecided", 0);
+    expect_on(calm, (machine_state){1, 1.8, 0, 0}, 1.6, "undecided", 0);
+    expect_on(calm, (machine_state){1, 1.25, 0, 0}, 1.2, "slower", 1);
+    expect_on(calm, slow, 2.5, "slower", 1);
+    expect_on(slow, calm, 1.2, "slower", 1);
+    expect_on(slow, calm, 0.5, "undecided", 0);
+    expect_on(calm, slow, 1, "same", 0);
+    expect_on(slow, calm, 1, "undecided", 0);
+    expect_on(calm, (machine_state){1, 1, 0.9, 0}, 9, "undecided", 2);
+}
+
+static void only_the_cards_clock_explains_a_kernels_time(G_GNUC_UNUSED void **state) {
+    const machine_state card = {1, 1, 0, 1980};
+    expect_on(card, (machine_state){1, 1, 0, 1600}, 1.2, "undecided", 0);
+    expect_on(card, (machine_state){1.1, 1, 0, 1980}, 1.2, "slower", 1);
+    expect_on(card, (machine_state){1.2, 1, 0, 1980}, 1.2, "undecided", 0);
+}
+
+static void a_fit_that_got_worse_fails_however_fast(G_GNUC_UNUSED void **state) {
+    const fit_quality after[] = {{0.1, 0.5},  {0.2, 0.5},    {0.1, 0.45}, {0.102, 0.49},
+                                 {0.05, 0.6}, {0.2, NAN}, {NAN, NAN}};
+    g_autoptr(simulation) whole = simulate(G_N_ELEMENTS(after), 0.002, 0);
+    for (size_t i = 0; i < G_N_ELEMENTS(after); i++) {
+        cell_record *base = CELL_AT(whole->side[BASE].results, i);
+        cell_record *new = CELL_AT(whole->side[NEW].results, i);
+        base->loss_ratio = 0.1;
+        base->reached = 0.5;
+        new->loss_ratio = after[i].loss_ratio;
+        new->reached = after[i].reached;
+        whole->side[NEW].kernel_factor[i] = 0.2;
+    }
+    g_autoptr(comparison) compared = contest(whole, 0.05, INFINITY);
+    expect_verdicts(compared, "faster, worse, worse, faster, faster, worse, not comparable", 1);
 }
 
 static void expect_statuses(cell_status base, cell_status new, const char *expected, int code) {
@@ -255,7 +348,10 @@ int main(void) {
         cmocka_unit_test(each_verdict_and_the_phase_that_moved),
         cmocka_unit_test(a_time_is_judged_if_it_has_a_budget),
         cmocka_unit_test(load_that_spares_a_sample_is_no_regression),
-        cmocka_unit_test(one_round_decides_nothing),
+        cmocka_unit_test(undecided_times_that_look_slower_do_not_pass),
+        cmocka_unit_test(a_change_that_the_yardstick_explains_is_undecided),
+        cmocka_unit_test(only_the_cards_clock_explains_a_kernels_time),
+        cmocka_unit_test(a_fit_that_got_worse_fails_however_fast),
         cmocka_unit_test(cells_without_times_never_pass_unseen),
         cmocka_unit_test(other_cells_workloads_and_hardware),
         cmocka_unit_test(only_undecided_cells_get_more_rounds),
