@@ -37,11 +37,11 @@ static double median_reading(const round_record *round, const char *part) {
     return median((const void *)seconds->data, seconds->len);
 }
 
-/* A thread that ends takes its share out of the totals, so only their rises are summed. */
+/* Within each pair of readings. A total can fall, since a thread that ends takes its share along. */
 static double growth(const round_record *round, const char *part) {
     g_autoptr(GArray) totals = readings_of(round, part);
     double sum = 0;
-    for (guint i = 1; i < totals->len; i++)
+    for (guint i = 1; i < totals->len; i += 2)
         sum += fmax(0, g_array_index(totals, double, i) - g_array_index(totals, double, i - 1));
     return sum;
 }
