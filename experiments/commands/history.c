@@ -58,10 +58,10 @@ static const char *commit_of(const history *past, const history_series *series, 
 
 /* The suspects are all commits since the last one surely at the old level, measured or not. */
 static char *word_suspects(const history *past, const history_series *series,
-                           const step_found *step) {
-    const char *last = commit_of(past, series, step->latest);
+                           size_t earliest, size_t latest) {
+    const char *last = commit_of(past, series, latest);
     g_autofree char *range =
-        g_strdup_printf("%.*s..%.*s", SHORT_COMMIT, commit_of(past, series, step->earliest - 1),
+        g_strdup_printf("%.*s..%.*s", SHORT_COMMIT, commit_of(past, series, earliest - 1),
                         SHORT_COMMIT, last);
     g_autofree char *count = GIT(NULL, "rev-list", "--first-parent", "--count", range, "--");
     if (g_strcmp0(count, "1") != 0)
@@ -69,6 +69,22 @@ static char *word_suspects(const history *past, const history_series *series,
     g_autofree char *subject = GIT(NULL, "log", "-1", "--format=%s", last, "--");
     g_autofree char *plain = escape_plain(subject ? subject : "");
     return g_strdup_printf("at %.*s %s", SHORT_COMMIT, last, plain);
+}
+
+/* Each is against the last level that was printed, so that many small changes add up to one. */
+static void print_quality_changes(const history *past, const history_series *series,
+                                  double threshold) {
+    for (guint i = 1, level = 0; i < series->points->len; i++) {
+        fit_quality before = POINT_AT(series->points, level)->quality;
+        fit_quality after = POINT_AT(series->points, i)->quality;
+        bool fell = quality_fell(before, after, threshold);
+        if (!fell && !quality_fell(after, before, threshold))
+            continue;
+        g_autofree char *qualities = word_qualities(before, after);
+        g_autofree char *suspects = word_suspects(past, series, i, i);
+        printf("    fits %s (%s) %s\n", fell ? "worse" : "better", qualities, suspects);
+        level = i;
+    }
 }
 
 static void print_series(const history *past, const history_series *series, const cell_namer *namer,
@@ -82,7 +98,7 @@ static void print_series(const history *past, const history_series *series, cons
     for (guint i = 0; i < series->steps->len; i++) {
         const step_found *step = &g_array_index(series->steps, step_found, i);
         g_autofree char *ratio = word_ratio(step->ratio);
-        g_autofree char *suspects = word_suspects(past, series, step);
+        g_autofree char *suspects = word_suspects(past, series, step->earliest, step->latest);
         printf("    %s %s %s\n", step->ratio.value > 1 ? "slower" : "faster", ratio, suspects);
     }
     for (guint i = 0; i < series->failures->len; i++) {
@@ -113,8 +129,10 @@ static int show_history(const history_request *request) {
     cell_namer namer = {0};
     for (guint i = 0; i < past->series->len; i++)
         namer_add(&namer, &((history_series *)past->series->pdata[i])->axes);
-    for (guint i = 0; i < past->series->len; i++)
+    for (guint i = 0; i < past->series->len; i++) {
         print_series(past, past->series->pdata[i], &namer, plots);
+        print_quality_changes(past, past->series->pdata[i], request->shared.smallest.steady);
+    }
     return draw(past, plots, &error) ? EXIT_FINE : report_failure(error);
 }
 

@@ -100,7 +100,7 @@ static void add_cell(history *past, GHashTable *by_key, const result_set *result
         if (timed && !(cell_time(cell, kinds[i], TIME_WALL).value > 0))
             continue;
         history_series *series = series_of(past, by_key, results, cell, kinds[i]);
-        history_point point = {past->commits->len - 1, cell->status};
+        history_point point = {past->commits->len - 1, cell->status, quality_of(cell)};
         if (timed) {
             g_autofree double *medians = cell_round_medians(cell, kinds[i], TIME_WALL);
             GArray *rounds = g_array_new(FALSE, FALSE, sizeof(double));

@@ -3,12 +3,14 @@
 #define REGRESSION_HISTORY_H
 
 #include "regression/comparison.h"
+#include "regression/quality.h"
 #include "statistics/steps.h"
 
 /* A cell at one commit. */
 typedef struct {
     guint commit; /* index into the history's commits */
     cell_status status;
+    fit_quality quality;
 } history_point;
 
 /* One time of one cell, on one workload and one kind of machine: only such times compare. */

@@ -7,6 +7,8 @@
 #include "report/gnuplot.h"
 #include "support/numbers.h"
 
+#include <math.h>
+
 enum { MOST_TICS = 25, LONGEST_NAME = 60 };
 
 char *history_plot_name(const history_series *series) {
@@ -51,11 +53,21 @@ static GString *plot_data(const history *past, const history_series *series) {
     return data;
 }
 
+/* A fit's time is not drawn without its quality: here that of the first commit and the last. */
+static char *word_footing(const history_series *series) {
+    fit_quality first = POINT_AT(series->points, 0)->quality;
+    if (isnan(first.loss_ratio))
+        return g_strdup(series->hardware);
+    g_autofree char *qualities =
+        word_qualities(first, POINT_AT(series->points, series->points->len - 1)->quality);
+    return g_strdup_printf("%s; %s", series->hardware, qualities);
+}
+
 static void append_axes(GString *script, const history *past, const history_series *series) {
     const char *label = axes_key(&series->axes), *middle = g_strrstr(label, " evaluator=");
     g_autofree char *start = g_strndup(label, middle - label), *workload = escape_gnuplot(start);
-    g_autofree char *method = escape_gnuplot(middle + 1),
-                    *hardware = escape_gnuplot(series->hardware);
+    g_autofree char *footing = word_footing(series);
+    g_autofree char *method = escape_gnuplot(middle + 1), *hardware = escape_gnuplot(footing);
     guint count = past->commits->len;
     g_string_append_printf(
         script,

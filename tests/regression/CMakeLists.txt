@@ -4,11 +4,13 @@ warpeval_test(regression.comparison COMMAND test_comparison)
 add_executable(regression_stand_in stand_in.c)
 target_link_libraries(regression_stand_in PRIVATE harness)
 target_link_options(regression_stand_in PRIVATE LINKER:--wrap=describe_build,--wrap=time_cell)
-warpeval_test(regression.commands COMMAND
-  ${CMAKE_COMMAND} -E env WARPEVAL=$<TARGET_FILE:warpeval_program>
-                          STAND_IN=$<TARGET_FILE:regression_stand_in>
-  /usr/bin/python3 -B -m pytest -q --tb=short -p no:cacheprovider
-                   ${CMAKE_CURRENT_SOURCE_DIR}/test_commands.py)
+foreach(area commands format_1)
+  warpeval_test(regression.${area} COMMAND
+    ${CMAKE_COMMAND} -E env WARPEVAL=$<TARGET_FILE:warpeval_program>
+                            STAND_IN=$<TARGET_FILE:regression_stand_in>
+    /usr/bin/python3 -B -m pytest -q --tb=short -p no:cacheprovider
+                     ${CMAKE_CURRENT_SOURCE_DIR}/test_${area}.py)
+endforeach()
 
 add_executable(regression_rates rates.c)
 target_link_libraries(regression_rates PRIVATE harness)

@@ -67,9 +67,10 @@ class Repository:
     def regress(self, *arguments, folder=None):
         return self.warpeval("regress", "--config", self.config, *arguments, folder=folder)
 
-    def edit(self, kernel=1, swing=0, first_line=""):
+    def edit(self, kernel=1, swing=0, loss=0, first_line=""):
         (self.path / "program.sh").write_text(
             f"#!/bin/sh\n{first_line}\n"
+            f"export LOSS={loss}\n"
             f'COMMIT=$(cat "${{0%/*}}/commit") KERNEL={kernel} SWING={swing} exec "$STAND_IN"\n'
         )
 

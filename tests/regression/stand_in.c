@@ -23,7 +23,8 @@ void pretend_build(run_record *run) {
 }
 
 /* A sample is 1 ms of upload and 1 ms of kernel. In Float64 the kernel is KERNEL times as slow, and
- * every other round is slower by SWING. A negative KERNEL makes that cell wrong. */
+ * every other round is slower by SWING. A negative KERNEL makes that cell wrong. A LOSS other than
+ * 0 is the loss ratio of its fits. */
 void pretend_times(workbench *bench, cell_record *cell, int64_t number) {
     real_time_cell(bench, cell, number);
     if (!cell_has_times(cell))
@@ -35,6 +36,8 @@ void pretend_times(workbench *bench, cell_record *cell, int64_t number) {
         cell->status = CELL_WRONG;
         cell->reason = g_intern_static_string("pretended");
     }
+    if (affected && setting("LOSS") > 0)
+        cell->loss_ratio = setting("LOSS");
     const round_record *round = ROUND_AT(cell, cell->rounds->len - 1);
     for (guint i = 0; i < round->yardsticks->len; i++)
         g_array_index(round->yardsticks, yardstick_record, i).seconds = 1;

@@ -183,3 +183,17 @@ def test_history_marks_wrong_cells_and_leaves_out_other_builds(repository):
     assert "new.h5 is left out: its build had uncommitted changes" in result.stderr
     assert "f64, steady: 2 commits, no step" in result.stdout
     assert f"wrong at {wrong[:10]}" in result.stdout
+
+
+def test_a_fit_that_got_faster_by_getting_worse_is_named(repository):
+    repository.commit(loss=0.1)
+    repository.commit(loss=0.101)
+    hasty = repository.commit("Stop early", kernel=0.2, loss=0.3)
+    result = repository.regress("HEAD~", "HEAD")
+    assert result.returncode == 1
+    assert "loss ratio 0.101 to 0.3" in result.stdout
+    assert result.stdout.endswith("Failed: 1 worse, 1 same.\n")
+    folder = repository.outside / "history"
+    result = repository.warpeval("history", folder, "--config", repository.config, "--fill", "HEAD")
+    assert result.stdout.count("    fits ") == 1
+    assert f"fits worse (loss ratio 0.1 to 0.3) at {hasty[:10]} Stop early" in result.stdout
