@@ -62,9 +62,15 @@ INLINE real pick(real a, real b, real if_a_first, real if_b_first) {
                   a + b);
 }
 
+INLINE real times_or_zero(real a, real b) {
+    real zero = splat(0);
+    return choose((a == zero) | (b == zero), zero, a * b);
+}
+
 /* The sign of a NaN differs between processors, so it does not count. */
 INLINE real zero_like(real a) {
-    return choose(has_sign(a) & (a <= splat(0)), splat(-0.0F), splat(0));
+    real zero = splat(0);
+    return choose(has_sign(a) & (a <= zero), -zero, zero);
 }
 
 /* Julia's mod, which has the sign of the divisor. */
@@ -76,7 +82,7 @@ INLINE real modulo(real a, real b) {
 BINARY_BY_ROW(rows_ADD, a + b)
 BINARY_BY_ROW(rows_SUBTRACT, a - b)
 BINARY_BY_ROW(rows_MULTIPLY, (a) * (b))
-BINARY_BY_ROW(rows_TIMES_OR_ZERO, choose((a == splat(0)) | (b == splat(0)), splat(0), (a) * (b)))
+BINARY_BY_ROW(rows_TIMES_OR_ZERO, times_or_zero(a, b))
 BINARY_BY_ROW(rows_GREATER, choose(a > b, splat(1), splat(0)))
 BINARY_BY_ROW(rows_COND, choose(a > splat(0), b, zero_like(b)))
 BINARY_BY_ROW(rows_MOD, modulo(a, b))

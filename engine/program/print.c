@@ -5,7 +5,7 @@
 
 const char *name_of(operation op) {
 #define REVERSED_NAME(identifier, name, arity, ...)                                                \
-    IF_BINARY_##arity([OP_REVERSED_##identifier] = "reversed " name, )
+    IF_BINARY_##arity([OP_REVERSED_##identifier] = ("reversed " name), )
     static const char *const names[OPERATION_COUNT] = {[OP_SUBTRACT_FROM] = "reversed -",
                                                        [OP_DIVIDE_INTO] = "reversed /",
                                                        [OP_POWER_OF] = "reversed ^",

@@ -6,11 +6,13 @@
  * range is then widened by its error bound. An ill-conditioned expression thus gets a wide range
  * and a well-conditioned one a few ulp, with no tolerance to choose.
  */
+#include "base/arithmetic.h"
 #include "base/matrix.h"
 #include "language/language.h"
 #include "language/meanings.h"
 
 #include <float.h>
+#include <string.h>
 
 typedef we_reference_cell cell;
 
@@ -20,9 +22,16 @@ static cell exactly(double value) {
     return (cell){value, value, value, isnan(value)};
 }
 
-/* Orders numbers with -0.0 below 0.0. False if either is NaN. */
+/* A number's place among all numbers, with -0.0 below 0.0. It is read from the bits, since the
+ * caller's floating-point mode may take subnormal numbers for zeros. */
+static int64_t rank(double number) {
+    int64_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    return bits < 0 ? bits ^ INT64_MAX : bits;
+}
+
 static bool at_most(double a, double b) {
-    return a < b || (a == b && (signbit(a) || !signbit(b)));
+    return !isunordered(a, b) && rank(a) <= rank(b);
 }
 
 static bool is_range(const cell *c) {
@@ -218,6 +227,7 @@ static cell walk(const tree *expression, const we_matrix *x, int64_t row, const 
 we_status we_reference_within(const we_expressions *expressions, int64_t index, const we_matrix *x,
                               const double *parameters, we_precision precision, double accuracy,
                               we_reference_cell *cells, we_error *error) {
+    USE_DEFAULT_ARITHMETIC;
     we_error failure;
     tree expression = {0};
     cell *stack = NULL;
