@@ -5,7 +5,7 @@
  *   inspection    an evaluation with other parameters, checked, which starts the warm-up
  *   warm-up, then steady samples
  *
- * The yardstick is read before the first calls, after them, and after the steady samples.
+ * The yardstick is read after each check, and again after the samples that follow it.
  * Only calls into the engine are timed. Perturbing, poisoning, flushing and checking are not. */
 #include "measurement/timing.h"
 
@@ -82,7 +82,6 @@ static bool time_job(cell_trial *trial, round_record *round, double *seconds) {
 }
 
 static bool time_first_calls(cell_trial *trial, round_record *round) {
-    yardstick_read(trial->cell, round);
     if (!trial_poison(trial, 0))
         return false;
     const sampling_rule *rule = &trial->cell->sampling;
@@ -95,16 +94,19 @@ static bool time_first_calls(cell_trial *trial, round_record *round) {
         timeline->modules = NULL;
         if (!done || (timeline->call == 0 && !trial_check(trial)))
             return false;
+        if (timeline->call == 0)
+            yardstick_read(round);
         round->first_stop = should_stop(&stopping, seconds);
     }
+    yardstick_read(round);
     return true;
 }
 
 static bool warm_up(cell_trial *trial, round_record *round) {
-    yardstick_read(trial->cell, round);
     sample_record spent = {0};
     if (!trial_inspect(trial, 1, &spent.wall))
         return false;
+    yardstick_read(round);
     if (!trial->cell->sampling.phases)
         we_engine_observe(trial->engine, NULL, NULL);
     for (round->warmups = 1; spent.wall < trial->cell->sampling.warmup_seconds; round->warmups++)
@@ -144,6 +146,6 @@ void time_cell(workbench *bench, cell_record *cell, int64_t number) {
     }
     if (monitor)
         nvml_read(monitor, round);
-    yardstick_read(cell, round);
+    yardstick_read(round);
     cell->status = number + 1 >= cell->sampling.rounds ? CELL_OK : CELL_PARTIAL;
 }

@@ -1,6 +1,7 @@
 #include "measurement/trial.h"
 
 #include <math.h>
+#include <omp.h>
 
 enum { REHEARSAL_ROWS = 32, EXPECTED_DEVIATIONS = 5 };
 
@@ -180,12 +181,18 @@ static const expected_results *find_expected(cell_trial *trial, GError **error) 
     return expected;
 }
 
+/* OpenMP's idle threads spin for milliseconds, on the processors that the next timed call needs. */
+static void dismiss_own_threads(void) {
+    omp_pause_resource_all(omp_pause_soft);
+}
+
 bool trial_poison(cell_trial *trial, int64_t step) {
     set_step(trial, step);
     g_autoptr(GError) error = NULL;
     const expected_results *expected = find_expected(trial, &error);
-    return (expected && expected_poison(expected, trial->result, &error)) ||
-           give_up_on_error(trial, error);
+    bool poisoned = expected && expected_poison(expected, trial->result, &error);
+    dismiss_own_threads();
+    return poisoned || give_up_on_error(trial, error);
 }
 
 static bool check_value(cell_trial *trial, const expectation *expect) {
@@ -211,6 +218,7 @@ bool trial_check(cell_trial *trial) {
     check_outcome outcome;
     if (!expected || !expected_compare(expected, trial->result, &outcome, &error))
         return give_up_on_error(trial, error);
+    dismiss_own_threads();
     trial->cell->checked = outcome.checked;
     trial->cell->nonfinite = (double)outcome.nonfinite / (double)outcome.checked;
     if (outcome.fault) {

@@ -73,7 +73,7 @@ static double seconds_waited(const char *process) {
     return seconds;
 }
 
-void yardstick_read(G_GNUC_UNUSED const cell_record *cell, round_record *round) {
+void yardstick_read(round_record *round) {
     time_part(round, YARDSTICK_ARITHMETIC, take_exponentials);
     time_part(round, YARDSTICK_TEXT, print_and_read_numbers);
     time_part(round, YARDSTICK_MEMORY, copy_memory);

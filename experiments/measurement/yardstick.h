@@ -13,8 +13,9 @@
 #define YARDSTICK_ELAPSED "elapsed"
 #define YARDSTICK_WAITING "waiting"
 
-/* Adds a reading of each part to the round. It takes about a millisecond, and displaces what the
- * processor's caches held, so it must not come between a warm-up and its samples. */
-void yardstick_read(const cell_record *cell, round_record *round);
+/* Adds a reading of each part to the round. Readings come in pairs, around samples and no checks,
+ * since the waits between the two are held against the machine. One takes about a millisecond and
+ * displaces what the caches held, so it must not come between a warm-up and its samples. */
+void yardstick_read(round_record *round);
 
 #endif

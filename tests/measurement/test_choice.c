@@ -17,6 +17,7 @@ we_status we_describe_gpu(int ordinal, we_gpu_info *info, we_error *error) {
     (void)ordinal, (void)error;
     const we_ceilings *rates = &machine->gpu_ceilings;
     *info = (we_gpu_info){.multiprocessors = (int)machine->gpu_multiprocessors,
+                          .fp32_lanes = 128,
                           .clock_khz = (int)machine->gpu_clock_khz,
                           .memory_clock_khz = (int)machine->gpu_memory_clock_khz,
                           .memory_bus_bits = (int)machine->gpu_memory_bus_bits,
