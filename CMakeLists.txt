@@ -26,8 +26,6 @@ if(WARPEVAL_SANITIZE)
 endif()
 
 include(GNUInstallDirs)
-find_package(PkgConfig REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS C)
 if(WARPEVAL_CUDA)
   find_package(CUDAToolkit 12.6 QUIET)
 endif()
@@ -36,6 +34,13 @@ if(NOT CUDAToolkit_FOUND)
 endif()
 
 add_subdirectory(engine)
+if(SKBUILD) # pip builds the library and the Python package alone
+  add_subdirectory(engine/python)
+  return()
+endif()
+
+find_package(PkgConfig REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS C)
 add_subdirectory(experiments)
 include(Install)
 include(Fuzz)

@@ -1,4 +1,5 @@
 find_package(Threads REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS C)
 find_library(SLEEF_LIBRARY sleef REQUIRED)
 find_path(SLEEF_INCLUDE_DIR sleef.h REQUIRED)
 
@@ -9,7 +10,7 @@ add_compile_options(-fno-math-errno)
 
 # The tests link these objects too, to reach the allocator.
 add_library(warpeval_objects STATIC
-  api/batch.c api/engine.c api/inspect.c api/planning.c
+  api/batch.c api/engine.c api/inspect.c api/options.c api/planning.c
   base/array.c base/error.c base/interruption.c base/matrix.c base/observer.c base/parallel.c
   base/processors.c base/text.c
   cpu/evaluator.c cpu/processor.c
@@ -42,13 +43,15 @@ endif()
 if(CUDAToolkit_FOUND)
   include(gpu/Kernels.cmake)
   target_sources(warpeval_objects PRIVATE
-    gpu/driver/card.c gpu/driver/driver.c gpu/driver/timeline.c gpu/driver/transfer.c
-    gpu/backend.c gpu/ceilings.c gpu/device.c gpu/evaluate.c gpu/footprint.c gpu/launches.c
-    gpu/spans.c gpu/tuning.c
-    gpu/transpiler/jit.c gpu/transpiler/linker.c gpu/transpiler/ptx.c)
+    gpu/driver/card.c gpu/driver/description.c gpu/driver/driver.c gpu/driver/timeline.c
+    gpu/driver/transfer.c
+    gpu/backend.c gpu/bands.c gpu/ceilings.c gpu/device.c gpu/evaluate.c gpu/footprint.c
+    gpu/launches.c gpu/pacing.c gpu/tuning.c
+    gpu/interpreter/host.c
+    gpu/transpiler/host.c gpu/transpiler/jit.c gpu/transpiler/linker.c gpu/transpiler/ptx.c)
   target_include_directories(warpeval_objects SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
   target_compile_definitions(warpeval_objects PRIVATE TOOLKIT_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}"
-    NVJITLINK_NAME="libnvJitLink.so.${CUDAToolkit_VERSION_MAJOR}")
+    OLDEST_ARCHITECTURE=${oldest} NVJITLINK_NAME="libnvJitLink.so.${CUDAToolkit_VERSION_MAJOR}")
 else()
   target_sources(warpeval_objects PRIVATE api/without_cuda.c)
 endif()

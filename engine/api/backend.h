@@ -10,6 +10,7 @@
 #include "program/programs.h"
 
 typedef struct backend backend;
+typedef struct gpu_evaluator gpu_evaluator;
 
 /* `state` belongs to the backend. Its release functions accept a half-made handle. */
 struct we_engine {
@@ -52,6 +53,11 @@ typedef struct {
 } request;
 
 struct backend {
+    const gpu_evaluator *on_gpu; /* NULL if it computes on the host */
+    /* Its programs become machine code, and so have neither superinstructions nor far slots. */
+    bool compiles;
+    we_batch_options one_shot_options;
+
     /* The evaluator may read all of a panel, padding included. */
     int64_t (*choose_stride)(int64_t rows, we_precision precision);
 
@@ -67,8 +73,8 @@ struct backend {
     bool (*copy)(const we_data *data, void *to, int64_t columns, we_error *error);
     bool (*upload)(we_engine *engine, const packing *values, void *to, we_error *error);
 
-    /* Before lowering: checks the options, and sets `near_slots`. */
-    bool (*plan)(we_batch *batch, we_error *error);
+    /* Before lowering: overrides the options that do not apply, and sets `near_slots`. */
+    void (*plan)(we_batch *batch);
     /* After it: completes them for data of this many rows, and loads or compiles. */
     bool (*prepare)(we_batch *batch, int64_t rows, we_error *error);
     void (*discard)(we_batch *batch);
@@ -82,7 +88,7 @@ struct backend {
 extern const backend cpu_backend;
 
 /* NULL in a build without CUDA. */
-const backend *gpu_backend(void);
+const backend *gpu_backend(we_evaluator evaluator);
 #define NO_CUDA_MESSAGE "this build of warpeval was made without the CUDA toolkit"
 
 /* Writes the module that the transpiler would compile for a batch of one expression. */

@@ -19,11 +19,11 @@ static int common_columns_allowed(const we_batch *batch, const we_data *data, in
 static bool lower_all(we_batch *batch, const we_data *data, const source *input, we_error *error) {
     const we_engine *engine = batch->engine;
     we_optimise level = batch->options.optimise;
-    bool transpiled = engine->options.evaluator == WE_TRANSPILER;
+    bool compiled = engine->backend->compiles;
     common_subtrees common;
     lowering_options options = {.precision = batch->precision,
                                 .simplify = level < WE_OPTIMISE_NONE,
-                                .fuse = level <= WE_OPTIMISE_FUSE && !transpiled,
+                                .fuse = level <= WE_OPTIMISE_FUSE && !compiled,
                                 .near_slots = batch->near_slots,
                                 .variables = batch->variables,
                                 .common = &common};
@@ -32,7 +32,7 @@ static bool lower_all(we_batch *batch, const we_data *data, const source *input,
     bool ok = choose_common(input, allowed, &common, error) &&
               lower_common(&options, &batch->common, error);
     leave_phase(&engine->watcher, WE_PHASE_LOWER, start);
-    if (transpiled) /* its slots are registers; only the common subtrees are interpreted */
+    if (compiled) /* its slots are registers; only the common subtrees are interpreted */
         options.near_slots = INT32_MAX;
     return ok && lower_batch(input, &options, batch->options.skip_invalid, engine->options.threads,
                              &engine->watcher, &batch->expressions, error);
@@ -40,13 +40,13 @@ static bool lower_all(we_batch *batch, const we_data *data, const source *input,
 
 static bool fill_batch(we_batch *batch, const we_data *data, const we_expressions *expressions,
                        we_error *error) {
-    if (batch->options.optimise < WE_OPTIMISE_BATCH || batch->options.optimise > WE_OPTIMISE_NONE)
-        return FAIL(error, WE_ERROR_ARGUMENT, "unknown level of optimisation");
+    if (!check_options(batch->engine->options.evaluator, batch->precision, &batch->options, error))
+        return false;
     const backend *evaluator = batch->engine->backend;
+    evaluator->plan(batch);
     source input;
     bool ok = open_source(&input, expressions, data->variables, error) &&
-              evaluator->plan(batch, error) && lower_all(batch, data, &input, error) &&
-              evaluator->prepare(batch, data->rows, error);
+              lower_all(batch, data, &input, error) && evaluator->prepare(batch, data->rows, error);
     close_source(&input);
     return ok;
 }
@@ -141,18 +141,18 @@ static we_status evaluate_once(we_evaluator evaluator, we_engine *engine,
     if (engine && engine->options.evaluator != evaluator)
         return conclude(FAIL(&failure, WE_ERROR_ARGUMENT, "the engine runs another evaluator"),
                         &failure, error);
-    /* One evaluation never pays back the longer compile of more rows a thread. */
-    we_batch_options options = {.rows_per_thread = evaluator == WE_TRANSPILER ? 1 : 0};
     we_engine *own = NULL;
     we_data *data = NULL;
     we_batch *batch = NULL;
     we_status status = WE_OK;
     if (!engine)
         status = we_engine_create(&(we_engine_options){.evaluator = evaluator}, &own, error);
+    engine = engine ? engine : own;
     if (status == WE_OK)
-        status = we_data_create(engine ? engine : own, x, NULL, x->type, &data, error);
+        status = we_data_create(engine, x, NULL, x->type, &data, error);
     if (status == WE_OK)
-        status = we_batch_create(data, expressions, &options, &batch, error);
+        status =
+            we_batch_create(data, expressions, &engine->backend->one_shot_options, &batch, error);
     if (status == WE_OK)
         status = we_evaluate(batch, data, parameters, WE_OUTPUT_HOST, result, error);
     we_batch_destroy(batch);

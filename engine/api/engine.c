@@ -7,8 +7,8 @@ const char *we_version(void) {
 
 static bool choose_backend(we_engine *engine, we_error *error) {
     we_engine_options *options = &engine->options;
-    if (options->evaluator < WE_CPU || options->evaluator > WE_TRANSPILER)
-        return FAIL(error, WE_ERROR_ARGUMENT, "unknown evaluator %d", (int)options->evaluator);
+    if (!check_evaluator(options->evaluator, error))
+        return false;
     if (options->threads < 0 || options->threads > WE_MAX_THREADS || options->piece_bytes < 0)
         return FAIL(error, WE_ERROR_ARGUMENT,
                     "threads must be from 0 to %d, and piece_bytes not negative", WE_MAX_THREADS);
@@ -16,11 +16,12 @@ static bool choose_backend(we_engine *engine, we_error *error) {
         options->threads = default_threads();
     if (options->piece_bytes == 0)
         options->piece_bytes = DEFAULT_PIECE_BYTES;
-    engine->backend = options->evaluator == WE_CPU ? &cpu_backend : gpu_backend();
+    engine->backend = options->evaluator == WE_CPU ? &cpu_backend : gpu_backend(options->evaluator);
     return engine->backend || FAIL(error, WE_ERROR_NO_GPU, NO_CUDA_MESSAGE);
 }
 
 we_status we_engine_create(const we_engine_options *options, we_engine **engine, we_error *error) {
+    USE_DEFAULT_ARITHMETIC;
     we_error failure;
     if (!engine)
         return conclude(null_argument(&failure), &failure, error);

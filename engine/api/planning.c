@@ -1,5 +1,7 @@
 /* Estimates of a job's time and memory. The rates were fitted to the reference study, and are
  * scaled to other hardware by its threads, vector width, multiprocessors and clock. */
+#include "api/planning.h"
+
 #include "api/handles.h"
 
 #include <math.h>
@@ -7,7 +9,9 @@
 /* Seconds */
 static const double CUDA_START = 0.35, GPU_PREPARATION = 0.25e-3, CPU_STEP = 10e-6;
 /* Bytes a second */
-static const double CPU_THREAD_WRITE = 6e9, HOST_LINK = 44e9;
+static const double CPU_THREAD_WRITE = 6e9, USUAL_LINK = 63e9; /* PCIe 5.0, 16 lanes */
+/* The share of a link's nominal rate that transfers reach */
+static const double LINK_EFFICIENCY = 0.7;
 /* Vector instructions a second, on one thread */
 static const double CPU_RATE = 2.2e9;
 
@@ -36,20 +40,34 @@ static double cpu_seconds(const we_job *job, we_simd simd, int threads) {
     return (double)job->steps * (CPU_STEP + each / threads);
 }
 
+/* Every card's multiprocessor issues 128 lanes a clock, but not all can do arithmetic on as many.
+ */
+static double row_seconds(const we_gpu_info *card, const gpu_costs *costs, we_precision precision,
+                          double work, double nodes) {
+    bool single = precision == WE_FLOAT32;
+    double arithmetic = costs->per_work * work * (single ? 1.3 : card->fp32_to_fp64_ratio);
+    double dispatch = costs->per_node * nodes * (single ? 0.6 : 1);
+    return (arithmetic + dispatch) / (128.0) /
+           (1e3 * card->multiprocessors * card->clock_khz);
+}
+
+double interpreter_row_seconds(const we_gpu_info *card, we_precision precision, double work,
+                               double nodes) {
+    return row_seconds(card, &interpreter_costs, precision, work, nodes);
+}
+
 static double gpu_seconds(const we_job *job, const we_gpu_info *card, const gpu_costs *costs,
                           int threads) {
-    bool single = job->precision == WE_FLOAT32;
-    double peak = 128e3 * card->multiprocessors * card->clock_khz;
-    double instructions = (double)job->rows *
-                          (costs->per_work * job->work * (single ? 1.3 : card->fp32_to_fp64_ratio) +
-                           costs->per_node * (double)job->nodes * (single ? 0.6 : 1));
+    double computing =
+        (double)job->rows * row_seconds(card, costs, job->precision, job->work, (double)job->nodes);
+    double link = LINK_EFFICIENCY * USUAL_LINK;
     double path = job->output == WE_OUTPUT_HOST
-                      ? HOST_LINK
+                      ? link
                       : 250.0 * card->memory_clock_khz * card->memory_bus_bits;
     double upload = (double)job->rows * (double)job->variables * (double)size_of(job->precision);
-    return GPU_PREPARATION + upload / HOST_LINK + costs->jit +
+    return GPU_PREPARATION + upload / link + costs->jit +
            costs->jit_per_node * (double)job->nodes / threads +
-           (double)job->steps * (costs->step + fmax(instructions / peak, result_bytes(job) / path));
+           (double)job->steps * (costs->step + fmax(computing, result_bytes(job) / path));
 }
 
 we_evaluator we_choose_evaluator(const we_job *job, const we_engine_options *options) {

@@ -6,7 +6,8 @@ static we_status refuse(we_error *error) {
     return conclude(FAIL(&failure, WE_ERROR_NO_GPU, NO_CUDA_MESSAGE), &failure, error);
 }
 
-const backend *gpu_backend(void) {
+const backend *gpu_backend(we_evaluator evaluator) {
+    (void)evaluator;
     return NULL;
 }
 

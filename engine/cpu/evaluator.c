@@ -1,6 +1,6 @@
-/* The CPU evaluator. Threads share out (span of rows, group of expressions) pairs, and within one
+/* The CPU evaluator. Threads share out (band of rows, group of expressions) pairs, and within one
  * go a tile of rows at a time, so that X comes from the cache for all but the first expression.
- * How rows are cut into spans does not depend on the threads, so neither does a loss. */
+ * How rows are cut into bands does not depend on the threads, so neither does a loss. */
 #include "cpu/processor.h"
 
 #include <string.h>
@@ -21,11 +21,11 @@ typedef struct {
     const double *parameters;
     char *result; /* NULL for a loss */
     int64_t result_stride, rows;
-    int64_t span_rows, spans, group_size, groups;
-    double *partial_sums; /* [spans][expressions] */
+    int64_t band_rows, bands, group_size, groups;
+    double *partial_sums; /* [bands][expressions] */
     char *slots;          /* [threads][slot_bytes] */
     int64_t slot_bytes;
-} sweep;
+} traversal;
 
 static bool start(we_engine *engine, we_error *error) {
     we_simd *simd = &engine->options.simd;
@@ -68,10 +68,8 @@ static bool upload(we_engine *engine, const packing *values, void *to, we_error 
     return true;
 }
 
-static bool plan(we_batch *batch, we_error *error) {
-    (void)error;
+static void plan(we_batch *batch) {
     batch->near_slots = INT32_MAX;
-    return true;
 }
 
 static bool prepare(we_batch *batch, int64_t rows, we_error *error) {
@@ -83,7 +81,7 @@ static void discard(we_batch *batch) {
     (void)batch;
 }
 
-static void hoist_range(const sweep *job, int64_t first, int64_t end) {
+static void hoist_range(const traversal *job, int64_t first, int64_t end) {
     const entry *entries = job->all->entries;
     for (int64_t i = first; i < end; i++)
         job->kernels->hoist(words_of(job->all, i), &entries[i],
@@ -92,25 +90,25 @@ static void hoist_range(const sweep *job, int64_t first, int64_t end) {
 
 static void hoist_share(void *context, int64_t share, int thread) {
     (void)thread;
-    const sweep *job = context;
+    const traversal *job = context;
     int64_t first = share * HOISTED_TOGETHER;
     hoist_range(job, first, smaller(first + HOISTED_TOGETHER, job->all->count));
 }
 
 static bool run_item(void *context, int64_t item, int thread, we_error *error) {
     (void)error;
-    const sweep *job = context;
-    int64_t span = item / job->groups, first = item % job->groups * job->group_size;
+    const traversal *job = context;
+    int64_t band = item / job->groups, first = item % job->groups * job->group_size;
     int64_t end = smaller(first + job->group_size, job->all->count);
-    if (job->spans == 1) /* no other item has these expressions */
+    if (job->bands == 1) /* no other item has these expressions */
         hoist_range(job, first, end);
-    int64_t end_row = smaller((span + 1) * job->span_rows, job->rows);
+    int64_t end_row = smaller((band + 1) * job->band_rows, job->rows);
     cpu_task task = {.columns = job->data->values,
                      .stride = job->data->stride,
                      .slots = job->slots + thread * job->slot_bytes,
                      .streams = job->result_stride * job->all->count > STREAMING_BYTES,
                      .target = job->data->target};
-    for (int64_t row = span * job->span_rows; row < end_row; row += TILE_ROWS)
+    for (int64_t row = band * job->band_rows; row < end_row; row += TILE_ROWS)
         for (int64_t expression = first; expression < end; expression++) {
             if (is_interrupted(&job->data->engine->interrupt, thread))
                 return true;
@@ -121,16 +119,16 @@ static bool run_item(void *context, int64_t item, int thread, we_error *error) {
             task.result = job->result ? job->result + expression * job->result_stride : NULL;
             double sum = job->kernels->evaluate(&task);
             if (job->partial_sums)
-                job->partial_sums[span * job->all->count + expression] += sum;
+                job->partial_sums[band * job->all->count + expression] += sum;
         }
     return true;
 }
 
-static void divide_work(sweep *job, int threads) {
+static void divide_work(traversal *job, int threads) {
     int64_t count = job->all->count, tiles = divide_up(job->rows, TILE_ROWS);
-    job->span_rows = TILE_ROWS * divide_up(tiles, larger(MAX_PARTIAL_SUMS / count, 1));
-    job->spans = divide_up(job->rows, job->span_rows);
-    job->group_size = divide_up(count, divide_up(ITEMS_PER_THREAD * threads, job->spans));
+    job->band_rows = TILE_ROWS * divide_up(tiles, larger(MAX_PARTIAL_SUMS / count, 1));
+    job->bands = divide_up(job->rows, job->band_rows);
+    job->group_size = divide_up(count, divide_up(ITEMS_PER_THREAD * threads, job->bands));
     job->groups = divide_up(count, job->group_size);
 }
 
@@ -141,27 +139,27 @@ static bool run_programs(const programs *all, const we_data *data, int64_t rows,
     const we_engine_options *options = &data->engine->options;
     int64_t work = all->entries[all->count].start * divide_up(rows, 32);
     int threads = work < MIN_PARALLEL_WORK ? 1 : options->threads;
-    sweep job = {all,
-                 data,
-                 kernels_for(options->simd, data->precision),
-                 parameters,
-                 result_stride ? result : NULL,
-                 result_stride,
-                 .rows = rows};
+    traversal job = {all,
+                     data,
+                     kernels_for(options->simd, data->precision),
+                     parameters,
+                     result_stride ? result : NULL,
+                     result_stride,
+                     .rows = rows};
     divide_work(&job, threads);
     job.slot_bytes = larger(all->slots, 1) * MAX_SLOT_BYTES;
     job.slots = aligned_alloc(64, (size_t)(threads * job.slot_bytes));
     if (!result_stride)
-        job.partial_sums = calloc((size_t)(job.spans * all->count), sizeof(double));
+        job.partial_sums = calloc((size_t)(job.bands * all->count), sizeof(double));
     bool ok = (job.slots && (result_stride || job.partial_sums)) || OUT_OF_MEMORY(error);
-    if (ok && job.spans > 1)
+    if (ok && job.bands > 1)
         run_in_parallel(divide_up(all->count, HOISTED_TOGETHER), threads, hoist_share, &job);
-    parallel_loop items = {job.spans * job.groups, threads, &data->engine->interrupt};
+    parallel_loop items = {job.bands * job.groups, threads, &data->engine->interrupt};
     ok = ok && try_in_parallel(items, run_item, &job, error);
     for (int64_t i = 0; ok && job.partial_sums && i < all->count; i++) {
         double sum = 0;
-        for (int64_t span = 0; span < job.spans; span++)
-            sum += job.partial_sums[span * all->count + i];
+        for (int64_t band = 0; band < job.bands; band++)
+            sum += job.partial_sums[band * all->count + i];
         ((double *)result)[i] = sum / (double)rows;
     }
     free(job.partial_sums);
@@ -184,6 +182,15 @@ static bool evaluate(we_batch *batch, const we_data *data, const request *job, w
     return ok;
 }
 
-const backend cpu_backend = {
-    choose_stride, NULL, start,   stop,    allocate, release,          copy,
-    upload,        plan, prepare, discard, evaluate, measure_processor};
+const backend cpu_backend = {.choose_stride = choose_stride,
+                             .start = start,
+                             .stop = stop,
+                             .allocate = allocate,
+                             .release = release,
+                             .copy = copy,
+                             .upload = upload,
+                             .plan = plan,
+                             .prepare = prepare,
+                             .discard = discard,
+                             .evaluate = evaluate,
+                             .measure = measure_processor};

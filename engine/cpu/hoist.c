@@ -1,4 +1,4 @@
-/* The steps take one vector where the rows take eight, and so need a compilation of their own. */
+/* Hoisted operations take one vector where the rows take eight, and so are compiled apart. */
 #define ROWS 1
 #include "cpu/lanes.h"
 

@@ -6,6 +6,8 @@ set(WARPEVAL_ARCHITECTURES "all" CACHE STRING
 execute_process(COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} --list-gpu-code OUTPUT_VARIABLE listed)
 string(REGEX MATCHALL "[0-9]+" supported "${listed}")
 list(SORT supported COMPARE NATURAL)
+# Turing is the oldest card, as it is for CUDA 13.
+list(FILTER supported EXCLUDE REGEX "^([3-6].|7[0-4])$")
 list(GET supported 0 oldest)
 
 if(WARPEVAL_ARCHITECTURES STREQUAL "all")
@@ -57,13 +59,8 @@ macro(add_image kind source precision rows)
   string(APPEND image_list " \\\n    X(${kind}, ${precision}, ${rows}, \"${image}\")")
 endmacro()
 
-# The largest block fills a multiprocessor's 65,536 registers, and so limits a thread's: fewer rows
-# need fewer, and more warps then hide more latency. Two smaller blocks would do worse, as each
-# would bring its own code and rows into the caches. `kept`: see gpu/transpiler/convention.h.
 macro(add_variant precision rows interpreter_block transpiler_block kept)
   math(EXPR registers "65536 / ${transpiler_block} / 8 * 8")
-  string(APPEND variant_list " \\\n    X(${precision}, ${rows}, ${interpreter_block}, "
-                             "${transpiler_block}, ${registers}, ${kept})")
   add_image(INTERPRETER gpu/interpreter/interpreter.cu ${precision} ${rows} ${machine_code}
             -DBLOCK_SIZE=${interpreter_block})
   add_image(FRAME gpu/transpiler/frame.cu ${precision} ${rows} -rdc=true -ptx -arch=compute_${oldest}
@@ -77,16 +74,13 @@ macro(add_variant precision rows interpreter_block transpiler_block kept)
   endif()
 endmacro()
 
-add_variant(64 1 1024 1024 24)
-add_variant(64 2 1024 1024 24)
-add_variant(64 4 896 640 40)
-add_variant(64 6 512 512 56)
-add_variant(64 8 512 512 48)
-add_variant(32 1 1024 1024 32)
-add_variant(32 4 1024 1024 32)
-add_variant(32 8 1024 768 32)
-add_variant(32 12 512 512 56)
-add_variant(32 16 512 512 48)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS gpu/variants.h)
+file(READ gpu/variants.h table)
+string(REGEX MATCHALL "X\\([0-9, ]+\\)" variants "${table}")
+foreach(variant ${variants})
+  string(REGEX MATCHALL "[0-9]+" numbers ${variant})
+  add_variant(${numbers})
+endforeach()
 
 configure_file(gpu/driver/images.c.in images.c @ONLY)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/images.c PROPERTIES OBJECT_DEPENDS "${images}")

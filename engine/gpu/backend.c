@@ -2,11 +2,10 @@
 #include "gpu/gpu.h"
 
 #include "gpu/driver/transfer.h"
-#include "gpu/transpiler/convention.h"
 
 #include <string.h>
 
-static bool start(we_engine *engine, we_error *error) {
+bool start_on_gpu(we_engine *engine, we_error *error) {
     card *gpu = engine->state = calloc(1, sizeof *gpu);
     if (!gpu)
         return OUT_OF_MEMORY(error);
@@ -15,18 +14,18 @@ static bool start(we_engine *engine, we_error *error) {
     return open_card(gpu, engine->options.device, error);
 }
 
-static void stop(we_engine *engine) {
+void stop_on_gpu(we_engine *engine) {
     if (engine->state)
         close_card(engine->state);
     free(engine->state);
 }
 
-static bool allocate(we_engine *engine, int64_t bytes, void **memory, we_error *error) {
+bool allocate_on_gpu(we_engine *engine, int64_t bytes, void **memory, we_error *error) {
     card *gpu = card_of(engine);
     return enter_card(gpu, error) && leave_card(gpu, allocate_on_card(gpu, bytes, memory, error));
 }
 
-static void release(we_engine *engine, void *memory) {
+void release_on_gpu(we_engine *engine, void *memory) {
     card *gpu = card_of(engine);
     we_error ignored;
     if (memory && enter_card(gpu, &ignored)) {
@@ -35,16 +34,16 @@ static void release(we_engine *engine, void *memory) {
     }
 }
 
-static int64_t choose_stride(int64_t rows, we_precision precision) {
+int64_t panel_rows(int64_t rows, we_precision precision) {
     (void)rows;
     return STRIP_BYTES / (int64_t)size_of(precision);
 }
 
-static int64_t row_of_target(int64_t place) {
+int64_t row_of_target(int64_t place) {
     return ROW_OF_TARGET(place);
 }
 
-static bool copy(const we_data *data, void *to, int64_t columns, we_error *error) {
+bool copy_on_gpu(const we_data *data, void *to, int64_t columns, we_error *error) {
     card *gpu = card_of(data->engine);
     CUDA_MEMCPY2D panels = {.srcMemoryType = CU_MEMORYTYPE_DEVICE,
                             .srcDevice = on_card(data->values),
@@ -66,7 +65,7 @@ static void produce_columns(const void *context, int64_t offset, int64_t bytes, 
     pack_columns(values, offset / size, bytes / size, out, threads);
 }
 
-static bool upload(we_engine *engine, const packing *values, void *to, we_error *error) {
+bool upload_to_gpu(we_engine *engine, const packing *values, void *to, we_error *error) {
     card *gpu = card_of(engine);
     int64_t bytes = packed_count(values) * (int64_t)size_of(values->precision);
     return enter_card(gpu, error) &&
@@ -109,35 +108,7 @@ static bool place_programs(card *gpu, const programs *all, resident_programs *ou
     return upload_produced(gpu, memory, bytes, produce_programs, all, error);
 }
 
-static bool load_kernels(card *gpu, const we_batch *batch, gpu_batch *state, we_error *error) {
-    image_kind kind =
-        batch->options.mapping == WE_THREAD_PER_EXPRESSION ? IMAGE_DIVERGENT : IMAGE_INTERPRETER;
-    if (!embedded_kernel(gpu, IMAGE_SUPPORT, batch->precision, 1, "hoist", &state->hoist, error) ||
-        !embedded_kernel(gpu, IMAGE_SUPPORT, batch->precision, 1, "total", &state->total, error))
-        return false;
-    if (batch->engine->options.evaluator == WE_TRANSPILER && batch->common.count == 0)
-        return true;
-    return embedded_kernel(gpu, kind, batch->precision, batch->options.rows_per_thread, "interpret",
-                           &state->interpreter, error) &&
-           CUDA(&gpu->cuda, cuFuncSetAttribute, state->interpreter.function,
-                CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                gpu->shared_bytes_per_block - STATIC_SHARED_BYTES);
-}
-
-static bool transpile(card *gpu, const we_batch *batch, gpu_batch *state, we_error *error) {
-    int64_t count = divide_up(batch->expressions.count, batch->options.expressions_per_module);
-    if (count == 0)
-        return true;
-    if (!(state->modules = calloc((size_t)count, sizeof *state->modules)))
-        return OUT_OF_MEMORY(error);
-    state->module_count = count;
-    ptx_options style = {batch->precision, batch->options.rows_per_thread,
-                         10 * gpu->info.major + gpu->info.minor};
-    return compile_modules(gpu, &batch->expressions, &batch->options, &style, state->modules,
-                           error);
-}
-
-static bool prepare(we_batch *batch, int64_t rows, we_error *error) {
+bool prepare_on_gpu(we_batch *batch, int64_t rows, we_error *error) {
     tune_batch(batch, rows);
     card *gpu = card_of(batch->engine);
     gpu_batch *state = batch->state = calloc(1, sizeof *state);
@@ -146,43 +117,35 @@ static bool prepare(we_batch *batch, int64_t rows, we_error *error) {
     if (!enter_card(gpu, error))
         return false;
     double began = enter_phase(gpu->watcher, WE_PHASE_LOAD);
-    bool ok = load_kernels(gpu, batch, state, error);
+    bool ok =
+        embedded_kernel(gpu, IMAGE_SUPPORT, batch->precision, 1, "hoist", &state->hoist, error) &&
+        embedded_kernel(gpu, IMAGE_SUPPORT, batch->precision, 1, "total", &state->total, error);
     leave_phase(gpu->watcher, WE_PHASE_LOAD, began);
     began = enter_phase(gpu->watcher, WE_PHASE_UPLOAD);
     ok = ok && place_programs(gpu, &batch->expressions, &state->expressions, error) &&
          place_programs(gpu, &batch->common, &state->common, error);
     leave_phase(gpu->watcher, WE_PHASE_UPLOAD, began);
-    if (ok && batch->engine->options.evaluator == WE_TRANSPILER)
-        ok = transpile(gpu, batch, state, error);
-    return leave_card(gpu, ok);
+    return leave_card(gpu, ok && evaluator_of(batch)->load(batch, error));
 }
 
-static void discard(we_batch *batch) {
+void discard_on_gpu(we_batch *batch) {
     card *gpu = card_of(batch->engine);
     gpu_batch *state = batch->state;
     we_error ignored;
     if (!state)
         return;
-    if (enter_card(gpu, &ignored)) {
+    bool entered = enter_card(gpu, &ignored);
+    evaluator_of(batch)->unload(state, entered ? gpu : NULL);
+    if (entered) {
         free_on_card(gpu, state->expressions.entries);
         free_on_card(gpu, state->common.entries);
-        for (int64_t i = 0; i < state->module_count; i++)
-            if (state->modules[i].module)
-                gpu->cuda.cuModuleUnload(state->modules[i].module);
         leave_card(gpu, true);
     }
-    free(state->modules);
     free(state);
 }
 
-const backend *gpu_backend(void) {
-    static const backend functions = {
-        choose_stride, row_of_target, start,   stop,    allocate,        release,    copy,
-        upload,        plan_on_gpu,   prepare, discard, evaluate_on_gpu, measure_gpu};
-    return &functions;
-}
-
-bool show_ptx(const programs *one, we_precision precision, text *out, we_error *error) {
-    ptx_options style = {precision, transpiled_rows_per_thread(precision), CUSTOM_CALLS_FROM};
-    return write_module(out, one, 0, one->count, &style, error);
+const backend *gpu_backend(we_evaluator evaluator) {
+    static const backend *const backends[] = {
+        [WE_INTERPRETER] = &interpreter_backend, [WE_TRANSPILER] = &transpiler_backend};
+    return backends[evaluator];
 }

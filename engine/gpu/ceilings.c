@@ -26,7 +26,7 @@ static bool start_trial(card *gpu, probe kind, void *memory, double *amount, we_
                     stream);
     launch_shape shape = {BLOCKS_PER_MULTIPROCESSOR * gpu->info.multiprocessors, SAFE_BLOCK_SIZE, 0,
                           false};
-    *amount = (double)shape.blocks * shape.block_size * REPEATS * SATURATING_STEPS;
+    *amount = (double)shape.blocks * shape.block_size * REPEATS * SATURATING_INSTRUCTIONS;
     kernel code;
     return embedded_kernel(gpu, IMAGE_SUPPORT, kind == FLOAT64_ARITHMETIC ? WE_FLOAT64 : WE_FLOAT32,
                            1, "saturate", &code, error) &&

@@ -8,7 +8,7 @@
 static card *enter_engine(we_engine *engine, bool arguments_valid, we_error *error) {
     if (!engine || !arguments_valid)
         set_error(error, WE_ERROR_ARGUMENT, "an argument is NULL, or a size is negative");
-    else if (engine->options.evaluator == WE_CPU)
+    else if (!engine->backend->on_gpu)
         set_error(error, WE_ERROR_NO_GPU, "a CPU engine has no GPU");
     else if (enter_card(card_of(engine), error))
         return card_of(engine);
@@ -22,7 +22,7 @@ static bool fill(card *gpu, void *memory, uint8_t byte, int64_t bytes, we_error 
 }
 
 void *we_engine_context(const we_engine *engine) {
-    return engine && engine->options.evaluator != WE_CPU ? card_of(engine)->context : NULL;
+    return engine && engine->backend->on_gpu ? card_of(engine)->context : NULL;
 }
 
 we_status we_device_allocate(we_engine *engine, int64_t bytes, void **memory, we_error *error) {

@@ -1,18 +1,18 @@
 /* One evaluation on a GPU.
  *
  * The batch goes in pieces, each a range of expressions, that take turns on two queues. A piece
- * sends its parameters, hoists, sweeps the rows, and then adds up or downloads its results.
+ * sends its parameters, hoists, traverses the rows, and then adds up or downloads its results.
  */
-#include "gpu/launches.h"
-
 #include "gpu/driver/timeline.h"
 #include "gpu/driver/transfer.h"
-#include "gpu/spans.h"
+#include "gpu/interpreter/host.h"
+#include "gpu/launches.h"
+#include "gpu/pacing.h"
 
 #include <string.h>
 
 enum {
-    MAX_ITEMS = 1 << 28, /* in a launch; with the overhang of its spans and runs, below 2^31 */
+    MAX_ITEMS = 1 << 28, /* in a launch; with the overhang of its bands and runs, below 2^31 */
     MAX_LAUNCH_ROWS = 1 << 30,
     /* Up to these sizes kernels use pinned host memory directly, which saves queueing a copy. */
     MAX_DIRECT_PARAMETERS = 2048,
@@ -32,10 +32,6 @@ typedef struct {
     bool direct_parameters, direct_sums;
 } evaluation;
 
-static int64_t whole_chunks(int64_t rows, int64_t chunk_rows) {
-    return larger(rows / chunk_rows, 1) * chunk_rows;
-}
-
 static void cut_into_pieces(evaluation *run) {
     int64_t count = run->batch->expressions.count, rows = run->data->rows;
     int64_t room = run->batch->engine->options.piece_bytes / QUEUE_COUNT;
@@ -43,8 +39,7 @@ static void cut_into_pieces(evaluation *run) {
     we_output output = run->job->output;
     if (output == WE_OUTPUT_HOST)
         most = at_once = clamp(room / (rows * run->size), 1, count);
-    if (run->state->modules)
-        at_once = smaller(at_once, 2 * (int64_t)run->batch->options.expressions_per_module);
+    at_once = evaluator_of(run->batch)->expressions_at_once(run->batch, at_once);
     if (run->batch->options.launch == WE_LAUNCH_PER_EXPRESSION)
         at_once = 1;
     run->chunk_rows = choose_chunk_rows(run->batch, smaller(rows, MAX_LAUNCH_ROWS), at_once,
@@ -110,23 +105,24 @@ static bool compute_common(const evaluation *run, we_error *error) {
         return true;
     /* The padding too, as far as any pass reads it. */
     int64_t rows = round_up(data->rows, WARP_SIZE * run->batch->options.rows_per_thread);
-    sweep_plan plan = {data,
-                       common,
-                       all,
-                       {0, rows},
-                       choose_chunk_rows(run->batch, rows, all.count, false),
-                       (char *)data->values + data->variables * STRIP_BYTES,
-                       STRIP_BYTES,
-                       COLUMNS_OF_X};
+    traversal_plan plan = {data,
+                           common,
+                           all,
+                           {0, rows},
+                           choose_chunk_rows(run->batch, rows, all.count, false),
+                           (char *)data->values + data->variables * STRIP_BYTES,
+                           STRIP_BYTES,
+                           COLUMNS_OF_X};
     return begin_span(run->gpu, WE_PHASE_KERNEL, on->stream, error) &&
            launch_hoist(run->batch, common, all, NULL, on, error) &&
-           launch_sweep(run->batch, &plan, on, error) && end_span(run->gpu, on->stream, error) &&
+           launch_interpreter(run->batch, &plan, on, error) &&
+           end_span(run->gpu, on->stream, error) &&
            (queues_used(run) == 1 ||
             follow(run->gpu, run->gpu->queues[1].stream, on->stream, error));
 }
 
 /* Points the plan at where these expressions and rows go. */
-static void aim(const evaluation *run, const queue *on, sweep_plan *plan) {
+static void aim(const evaluation *run, const queue *on, traversal_plan *plan) {
     int64_t first = plan->expressions.first;
     if (run->job->output == WE_OUTPUT_HOST) {
         plan->result_bytes = plan->rows.count * run->size;
@@ -163,13 +159,14 @@ static bool run_piece(const evaluation *run, const queue *on, range piece, we_er
     bool ok = check_interruption(gpu->watcher->interrupt, error) &&
               send_parameters(run, on, piece, error);
     for (int64_t row = 0; ok && row < rows; row += run->launch_rows) {
-        sweep_plan plan = {run->data,       code,
-                           piece,           {row, smaller(run->launch_rows, rows - row)},
-                           run->chunk_rows, .output = output == WE_OUTPUT_LOSS ? LOSSES : VALUES};
+        traversal_plan plan = {
+            run->data,       code,
+            piece,           {row, smaller(run->launch_rows, rows - row)},
+            run->chunk_rows, .output = output == WE_OUTPUT_LOSS ? LOSSES : VALUES};
         aim(run, on, &plan);
         ok = begin_span(gpu, WE_PHASE_KERNEL, on->stream, error) &&
              (row > 0 || launch_hoist(run->batch, code, piece, parameters->memory, on, error)) &&
-             launch_sweep(run->batch, &plan, on, error) && end_span(gpu, on->stream, error);
+             launch_traversal(run->batch, &plan, on, error) && end_span(gpu, on->stream, error);
         /* Only a piece of one expression is cut by rows, so its place is contiguous too. */
         if (ok && output == WE_OUTPUT_HOST)
             ok = download(gpu, (char *)run->job->result + (piece.first * rows + row) * run->size,
@@ -195,6 +192,7 @@ static void average_direct_sums(const evaluation *run) {
 static bool run_pieces(const evaluation *run, we_error *error) {
     card *gpu = run->gpu;
     int64_t count = run->batch->expressions.count, each = run->piece_expressions;
+    gpu->queued_allowances = 0;
     bool ok = start_timeline(gpu, error) && compute_common(run, error);
     for (int64_t first = 0; ok && first < count; first += each)
         ok = run_piece(run, &gpu->queues[first / each % QUEUE_COUNT],

@@ -1,20 +1,12 @@
 #include "gpu/footprint.h"
 
-static int64_t code_bytes(const we_batch *batch, int rows_per_thread, int64_t work) {
+int64_t code_bytes(const we_batch *batch, int rows_per_thread, int64_t work) {
     return work * rows_per_thread * (batch->precision == WE_FLOAT64 ? 32 : 24);
-}
-
-/* Calls cost about a row more. */
-int64_t expression_bytes(const we_batch *batch) {
-    const programs *all = &batch->expressions;
-    int64_t words = divide_up(all->entries[all->count].start, larger(all->count, 1));
-    return larger(code_bytes(batch, batch->options.rows_per_thread + 1, words) * 2 / 5, 1);
 }
 
 /* How often the programs use the operator, or 0 if it is a cheap one. */
 static int64_t costly_uses(const programs *all, int op) {
-    int64_t uses = all->operations[op] + (op == OP_POWER ? all->operations[OP_RAISE] : 0);
-    return operator_table[op].work > 1 ? uses : 0;
+    return operator_table[op].work > 1 ? operator_uses(all, op) : 0;
 }
 
 int64_t count_calls(const programs *all) {

@@ -5,16 +5,8 @@
 
 #include "api/backend.h"
 
-/* Bytes, as estimated here, that an H100's instruction cache has room for. */
-enum {
-    ROOM_FOR_MIXING_64 = 12000, /* operators, if the interpreter's warps run any expressions */
-    ROOM_FOR_MIXING_32 = 18000,
-    ROOM_FOR_DOUBLING = 18000, /* operators, if they run the same ones */
-    ROOM_FOR_GENERATED = 24000 /* expressions, and the operators that they call */
-};
-
-/* What is generated for an average expression. */
-int64_t expression_bytes(const we_batch *batch);
+/* Of this many floating-point instructions a row. */
+int64_t code_bytes(const we_batch *batch, int rows_per_thread, int64_t work);
 
 /* These leave out operators too rare to stay in the cache. */
 int64_t operator_bytes(const we_batch *batch, int rows_per_thread);

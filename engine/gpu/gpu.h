@@ -1,11 +1,10 @@
-/* The host's side of both GPU evaluators, which differ only in the kernel that they launch. */
+/* What the GPU evaluators share on the host, and what each must add to it. */
 #ifndef GPU_GPU_H
 #define GPU_GPU_H
 
 #include "api/backend.h"
 #include "gpu/device/arguments.h"
 #include "gpu/driver/card.h"
-#include "gpu/transpiler/jit.h"
 
 /* A copy of some programs on the card, in one allocation that starts with the entries. */
 typedef struct {
@@ -17,17 +16,72 @@ typedef struct {
 typedef struct {
     resident_programs expressions, common;
     kernel hoist, total;
-    kernel interpreter;       /* also computes the transpiler's common subtrees */
-    compiled_module *modules; /* transpiler only */
-    int64_t module_count;
+    kernel interpreter; /* computes the common subtrees, for any evaluator */
+    void *own;          /* the evaluator's */
 } gpu_batch;
+
+typedef struct {
+    int64_t first, count;
+} range;
+
+typedef enum { VALUES, LOSSES, COLUMNS_OF_X } traversal_output;
+
+/* Some expressions over some rows: see gpu/device/traversal.cuh. */
+typedef struct {
+    const we_data *data;
+    const resident_programs *code;
+    range expressions, rows;
+    int64_t chunk_rows;
+    char *result;         /* of the first expression and row */
+    int64_t result_bytes; /* from one expression's results to the next one's */
+    traversal_output output;
+} traversal_plan;
+
+/* An evaluator's host half. The last three are called with the card entered. */
+struct gpu_evaluator {
+    /* The most rows a thread that are worth having, however large the job. */
+    int (*most_rows_per_thread)(const we_batch *batch);
+    /* How many of a piece's expressions are on the card at one time. */
+    int64_t (*expressions_at_once)(const we_batch *batch, int64_t expressions);
+    int64_t (*longest_chunk)(const we_batch *batch, bool loss);
+
+    /* Completes its own options, and loads or compiles its kernels. */
+    bool (*load)(we_batch *batch, we_error *error);
+    /* Accepts what a failed load leaves. The card is NULL if it can no longer be used. */
+    void (*unload)(gpu_batch *state, card *gpu);
+    /* Queues the traversal. */
+    bool (*launch)(const we_batch *batch, const traversal_plan *plan, const queue *on,
+                   we_error *error);
+};
+
+/* The members of a GPU evaluator's backend that are the same for all, and their functions. */
+#define SHARED_GPU_BACKEND                                                                         \
+    .choose_stride = panel_rows, .row_of_target = row_of_target, .start = start_on_gpu,            \
+    .stop = stop_on_gpu, .allocate = allocate_on_gpu, .release = release_on_gpu,                   \
+    .copy = copy_on_gpu, .upload = upload_to_gpu, .prepare = prepare_on_gpu,                       \
+    .discard = discard_on_gpu, .evaluate = evaluate_on_gpu, .measure = measure_gpu
+
+int64_t panel_rows(int64_t rows, we_precision precision);
+int64_t row_of_target(int64_t place);
+bool start_on_gpu(we_engine *engine, we_error *error);
+void stop_on_gpu(we_engine *engine);
+bool allocate_on_gpu(we_engine *engine, int64_t bytes, void **memory, we_error *error);
+void release_on_gpu(we_engine *engine, void *memory);
+bool copy_on_gpu(const we_data *data, void *to, int64_t columns, we_error *error);
+bool upload_to_gpu(we_engine *engine, const packing *values, void *to, we_error *error);
+bool prepare_on_gpu(we_batch *batch, int64_t rows, we_error *error);
+void discard_on_gpu(we_batch *batch);
+bool evaluate_on_gpu(we_batch *batch, const we_data *data, const request *job, we_error *error);
+bool measure_gpu(we_engine *engine, we_ceilings *ceilings, we_error *error);
+
+extern const backend interpreter_backend, transpiler_backend;
 
 static inline card *card_of(const we_engine *engine) {
     return engine->state;
 }
 
-static inline bool is_transpiled(const we_batch *batch) {
-    return batch->engine->options.evaluator == WE_TRANSPILER;
+static inline const gpu_evaluator *evaluator_of(const we_batch *batch) {
+    return batch->engine->backend->on_gpu;
 }
 
 /* Of the variants with the most rows a thread; the others hold up to twice as many. */
@@ -39,18 +93,17 @@ static inline int warps_per_block(const we_batch *batch) {
     return batch->options.block_size / WARP_SIZE;
 }
 
+/* Of one warp. */
 static inline int slot_bytes(const we_batch *batch) {
     return WARP_SIZE * batch->options.rows_per_thread * (int)size_of(batch->precision);
 }
 
-/* These are the backend's functions of the same names. */
-bool plan_on_gpu(we_batch *batch, we_error *error);
-bool evaluate_on_gpu(we_batch *batch, const we_data *data, const request *job, we_error *error);
-bool measure_gpu(we_engine *engine, we_ceilings *ceilings, we_error *error);
+/* The rows a thread that suit most batches. */
+static inline int usual_rows_per_thread(we_precision precision) {
+    return 32 / (int)size_of(precision);
+}
 
-/* Fills in the defaults, once the programs are known. */
+/* Fills in the rows a thread and the block size, once the programs are known. */
 void tune_batch(we_batch *batch, int64_t rows);
-
-int transpiled_rows_per_thread(we_precision precision);
 
 #endif

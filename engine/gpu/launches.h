@@ -2,34 +2,26 @@
 #ifndef GPU_LAUNCHES_H
 #define GPU_LAUNCHES_H
 
-#include "gpu/gpu.h"
+#include "gpu/bands.h"
 
-/* Up to this many expressions get a warp each for their steps. */
+/* Up to this many expressions get a warp each for their hoisted operations. */
 enum { MAX_SPREAD_EXPRESSIONS = 4096 };
-
-typedef struct {
-    int64_t first, count;
-} range;
-
-typedef enum { VALUES, LOSSES, COLUMNS_OF_X } sweep_output;
-
-typedef struct {
-    const we_data *data;
-    const resident_programs *code;
-    range expressions, rows;
-    int64_t chunk_rows;
-    char *result; /* of the first expression and row */
-    int64_t result_bytes;
-    sweep_output output;
-} sweep_plan;
-
-bool reserve_far_slots(const we_batch *batch, queue *on, we_error *error);
 
 /* `parameters` is the whole batch's, on the card or pinned. */
 bool launch_hoist(const we_batch *batch, const resident_programs *code, range expressions,
                   const double *parameters, const queue *on, we_error *error);
-bool launch_sweep(const we_batch *batch, const sweep_plan *plan, const queue *on, we_error *error);
 bool launch_total(const we_batch *batch, total_arguments *arguments, const queue *on,
                   we_error *error);
+
+/* Some of a plan's expressions, over rows of it that start at a chunk. Columns of X keep all rows.
+ */
+traversal_plan part_of(const traversal_plan *plan, range expressions, range rows);
+
+/* Leaves out what only one evaluator has, and what launch_blocks adds. */
+traversal_arguments arguments_for(const traversal_plan *plan);
+
+/* Launches a traversal with at most shape.blocks blocks. */
+bool launch_blocks(const we_batch *batch, const kernel *code, launch_shape shape, band_shape band,
+                   CUstream stream, traversal_arguments *arguments, we_error *error);
 
 #endif

@@ -20,7 +20,7 @@ typedef struct {
     tree expression;
     program_part part; /* a copy while it is written, as neighbouring parts share a cache line */
     int slots;
-    int64_t steps;
+    int64_t hoisted;
     double parse_seconds, lower_seconds; /* of a sample: the clock costs as much as a few nodes */
     we_error error;
 } worker;
@@ -46,7 +46,7 @@ static bool lower_nodes(worker *self, const node *nodes, int64_t count, int64_t 
     if (root == NO_VALUE || !schedule(&self->work, root, &self->part.words, program, &self->slots))
         return OUT_OF_MEMORY(&self->error);
     program->parameters = self->part.parameters;
-    self->steps += program->steps;
+    self->hoisted += program->steps;
     return true;
 }
 
@@ -128,7 +128,7 @@ static void place_entries(void *context, int64_t part, int thread) {
 static void retire(worker *self) {
     programs *out = self->out;
     out->slots = (int)larger(out->slots, self->slots);
-    out->steps += self->steps;
+    out->hoisted += self->hoisted;
     for (int op = 0; op < OPERATION_COUNT; op++)
         out->operations[op] += self->work.operations[op];
     free(self->expression.nodes.items);

@@ -23,7 +23,7 @@ typedef struct {
     int64_t part_count, part_size;
     int slots;                           /* the most that a program needs */
     int64_t operations[OPERATION_COUNT]; /* done on each row, by all the programs */
-    int64_t steps;                       /* of all the programs */
+    int64_t hoisted;                     /* operations done once an evaluation, by all of them */
 } programs;
 
 /* Both leave `out` for free_programs, whether or not they succeed. */
@@ -34,6 +34,11 @@ bool lower_batch(const source *input, const lowering_options *options, bool skip
 bool lower_common(const lowering_options *options, programs *out, we_error *error);
 
 void free_programs(programs *all);
+
+/* How often the programs apply an operator to a row. */
+static inline int64_t operator_uses(const programs *all, operation op) {
+    return all->operations[op] + (op == OP_POWER ? all->operations[OP_RAISE] : 0);
+}
 
 static inline word *words_of(const programs *all, int64_t expression) {
     const program_part *part = &all->parts[expression / all->part_size];

@@ -7,7 +7,7 @@ target_include_directories(engine_test_support PUBLIC ${PROJECT_SOURCE_DIR}/engi
 
 # The engine's objects are linked in, so that the tests can make its allocations fail.
 warpeval_test_program(test_engine
-  SOURCES accuracy.c allocator.c arithmetic.c conformance.c division.c handles.c host.c huge.c language.c
+  SOURCES accuracy.c allocator.c arithmetic.c cards.c conformance.c division.c handles.c host.c huge.c language.c
           limits.c machine.c main.c memory.c neighbours.c observer.c operands.c options.c oracle.c
           outputs.c reference.c sizes.c tour.c
   LIBRARIES warpeval_objects engine_test_support PkgConfig::MPFR ${CMAKE_DL_LIBS})
@@ -64,9 +64,16 @@ if(CUDAToolkit_FOUND)
   set_target_properties(stand_in_driver PROPERTIES
     OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY ${stand_in})
 
+  target_sources(test_engine PRIVATE pretence.c)
+  target_include_directories(test_engine PRIVATE ${PROJECT_SOURCE_DIR}/engine)
+  target_include_directories(test_engine SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+  target_link_options(test_engine PRIVATE LINKER:--wrap=describe_card)
+
   foreach(subject interpreter transpiler)
+    warpeval_test(engine.${subject}.turing COMMAND ${suite} ${subject}-turing
+                  conformance sizes options outputs LABELS gpu)
     warpeval_test(engine.${subject} COMMAND ${suite} ${subject} LABELS gpu)
-    warpeval_test(engine.${subject}.faults COMMAND ${suite} ${subject} faults)
+    warpeval_test(engine.${subject}.faults COMMAND ${suite} ${subject} faults cards drivers)
     set_tests_properties(engine.${subject}.faults PROPERTIES
       ENVIRONMENT_MODIFICATION LD_LIBRARY_PATH=path_list_prepend:${stand_in})
     warpeval_test(engine.${subject}.division COMMAND ${suite} ${subject} division LABELS gpu)

@@ -21,12 +21,14 @@ enum { EXIT_USAGE = 2, EXIT_SKIPPED = 77 };
     GROUP(neighbours, true)                                                                        \
     GROUP(host, true)                                                                              \
     GROUP(machine, true)                                                                           \
+    GROUP(cards, true)                                                                             \
     GROUP(memory, true)                                                                            \
     GROUP(tour, true)                                                                              \
     GROUP(language, false)                                                                         \
     GROUP(limits, false)                                                                           \
     GROUP(reference, false)                                                                        \
     GROUP(faults, false)                                                                           \
+    GROUP(drivers, false)                                                                          \
     GROUP(huge, false)
 
 #define DECLARE(name, by_default) int name##_tests(void);
@@ -42,13 +44,16 @@ static const struct {
 static const struct {
     const char *name;
     we_engine_options options;
+    int shared_bytes;
 } subjects[] = {
-    {"cpu", {.simd = WE_SIMD_BEST}},
-    {"cpu-scalar", {.simd = WE_SIMD_NONE}},
-    {"cpu-avx2", {.simd = WE_SIMD_AVX2}},
-    {"cpu-avx512", {.simd = WE_SIMD_AVX512}},
-    {"interpreter", {.evaluator = WE_INTERPRETER}},
-    {"transpiler", {.evaluator = WE_TRANSPILER}},
+    {"cpu", {.simd = WE_SIMD_BEST}, 0},
+    {"cpu-scalar", {.simd = WE_SIMD_NONE}, 0},
+    {"cpu-avx2", {.simd = WE_SIMD_AVX2}, 0},
+    {"cpu-avx512", {.simd = WE_SIMD_AVX512}, 0},
+    {"interpreter", {.evaluator = WE_INTERPRETER}, 0},
+    {"transpiler", {.evaluator = WE_TRANSPILER}, 0},
+    {"interpreter-turing", {.evaluator = WE_INTERPRETER}, TURING_SHARED_BYTES},
+    {"transpiler-turing", {.evaluator = WE_TRANSPILER}, TURING_SHARED_BYTES},
 };
 
 static int usage(void) {
@@ -83,7 +88,9 @@ int main(int argc, char **argv) {
         chosen++;
     if (argc <= 2 || chosen == COUNT(subjects))
         return usage();
-    subject = (test_subject){.options = subjects[chosen].options, .conformance_folder = argv[1]};
+    subject = (test_subject){.options = subjects[chosen].options,
+                             .pretence.shared_bytes = subjects[chosen].shared_bytes,
+                             .conformance_folder = argv[1]};
     if (g_getenv("ONLY"))
         cmocka_set_test_filter(g_getenv("ONLY"));
 

@@ -147,13 +147,20 @@ static void options_out_of_range_are_refused(void **state) {
                                              {.rows_per_thread = -1},
                                              {.rows_per_thread = 32},
                                              {.block_size = 48},
-                                             {.block_size = 544},
+                                             {.block_size = 1056},
+                                             {.block_size = 544, .rows_per_thread = 16},
                                              {.block_size = -32},
                                              {.launch = 2}};
     g_autoptr(test_job) job = job_up_to(POLYNOMIAL, 1, PRECISION_IN(state));
     job_upload(job);
     we_error error;
     we_expressions expressions = job_expressions(job);
+    for (int i = 0; i < COUNT(wrong); i++) /* in any build */
+        EXPECT(WE_ERROR_ARGUMENT,
+               we_check_options(WE_TRANSPILER, job->precision, &wrong[i], &error));
+    OK(we_check_options(WE_INTERPRETER, job->precision, &(we_batch_options){.block_size = 896},
+                        &error));
+    OK(we_check_options(WE_CPU, job->precision, &wrong[1], &error));
     for (int i = 0; i < (ON_GPU ? COUNT(wrong) : 1); i++)
         EXPECT(WE_ERROR_ARGUMENT,
                we_batch_create(job->data, &expressions, &wrong[i], &job->batch, &error));

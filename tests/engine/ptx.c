@@ -74,7 +74,7 @@ static void every_operator_links_for_any_number_of_rows(void **state) {
     g_autoptr(test_job) job = job_of_every_operator(PRECISION_IN(state));
     int variants = 0;
     for (int rows = 2; rows <= 16; rows++)
-        if (find_variant(job->precision, rows).transpiler_block) {
+        if (find_variant(job->precision, rows).registers) {
             assert_job_links(job, rows, "75");
             assert_job_links(job, rows, "90");
             variants++;

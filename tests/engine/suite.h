@@ -13,8 +13,17 @@
 #include <math.h>
 #include <warpeval.h>
 
+/* How engines that start from now on see the card. Zero leaves a property as it is. */
+typedef struct {
+    int shared_bytes;       /* of a block */
+    int watchdog_clock_khz; /* the card has a display's watchdog, and this clock */
+} card_pretence;
+
+enum { TURING_SHARED_BYTES = 64 << 10 };
+
 typedef struct {
     we_engine_options options;
+    card_pretence pretence;
     we_engine *engine;
     const char *conformance_folder;
 } test_subject;

@@ -13,7 +13,7 @@ enum {
      * every number of rows a thread divides the strip into whole passes. */
     STRIP_BYTES = 6144,
     STATIC_SHARED_BYTES = 1024, /* at most: the tables and the item counter */
-    SATURATING_STEPS = 256
+    SATURATING_INSTRUCTIONS = 256
 };
 
 /* A lane's four Float32 rows have 32 bytes of targets, and loads that skip half of each 32 take
@@ -27,26 +27,28 @@ typedef struct {
 } divisor;
 
 /* One launch covers some expressions over some rows, and every pointer is to the first of those.
- * Its work is cut into items, one expression over one chunk of rows. No chunk spans two panels. */
+ * Its work is cut into items, one expression over one chunk of rows. No chunk crosses two panels.
+ */
 typedef struct {
     const word *words;        /* the whole batch's, or the module's */
     const entry *entries;     /* [expressions + 1] */
     const char *columns;      /* in the first column */
-    char *cells;              /* the results, or for a loss the target */
+    char *row_values;         /* the results, or for a loss the target */
     double *sums;             /* [expressions][sums_per_expression]: each chunk's squared errors */
-    int64_t expression_bytes; /* between cells, and so on */
-    uint32_t row_bytes, strip_bytes; /* the last is 0 unless the cells are columns of X */
-    uint32_t sums_per_expression;    /* 0 unless the result is a loss */
-    uint32_t other_columns;          /* in a panel, beside the first */
-    uint32_t skipped_rows;           /* of the first panel */
+    int64_t expression_bytes; /* from one expression's row values to the next one's */
+    uint32_t row_bytes;       /* from one row's value to the next one's */
+    uint32_t strip_bytes;     /* 0, unless the results are columns of X and so lie in panels */
+    uint32_t sums_per_expression; /* 0 unless the result is a loss */
+    uint32_t other_columns;       /* in a panel, beside the first */
+    uint32_t skipped_rows;        /* of the first panel */
     uint32_t rows, chunk_rows;
     uint32_t chunks, items;
-    divisor expressions, span_chunks, run_items;
+    divisor expressions, band_chunks, run_items;
 
     uint32_t first_case; /* transpiler: the first expression's place in its module */
     uint32_t near_slots, far_slots;
     char *far_memory; /* [warps][far_slots] */
-} sweep_arguments;
+} traversal_arguments;
 
 typedef struct {
     word *words;

@@ -7,18 +7,19 @@
 /* Generated code keeps this across its calls, so it is small. */
 typedef struct {
     const char *columns;
-    char *cells;  /* the results, or for a loss the target */
-    int left;     /* rows from the pass's first to the end of the chunk */
-    uint32_t sum; /* the place of the chunk's squared errors among the sums */
+    char *row_values; /* the results, or for a loss the target */
+    int left;         /* rows from the pass's first to the end of the chunk */
+    uint32_t sum;     /* the place of the chunk's squared errors among the sums */
 } cursor;
 
 /* `offset` is the thread's first row in the chunk. */
-INLINE cursor start_item(const sweep_arguments *job, uint32_t expression, uint32_t chunk,
+INLINE cursor start_item(const traversal_arguments *job, uint32_t expression, uint32_t chunk,
                          uint32_t offset) {
     uint32_t first = chunk * job->chunk_rows, row = first + offset;
     uint32_t strips = (first + job->skipped_rows) / STRIP_ROWS * job->other_columns;
     cursor at = {job->columns + (size_t)row * sizeof(scalar) + (size_t)strips * STRIP_BYTES,
-                 job->cells + expression * job->expression_bytes + (size_t)first * job->row_bytes +
+                 job->row_values + expression * job->expression_bytes +
+                     (size_t)first * job->row_bytes +
                      offset * (ROWS == 1 ? job->row_bytes : sizeof(scalar)) +
                      (size_t)strips * job->strip_bytes,
                  (int)min(job->rows - first, job->chunk_rows),
@@ -26,9 +27,9 @@ INLINE cursor start_item(const sweep_arguments *job, uint32_t expression, uint32
     return at;
 }
 
-INLINE cursor after_pass(const sweep_arguments *job, cursor at) {
+INLINE cursor after_pass(const traversal_arguments *job, cursor at) {
     at.columns += PASS_ROWS * sizeof(scalar);
-    at.cells = opaque_address(at.cells + (size_t)job->row_bytes * PASS_ROWS);
+    at.row_values = opaque_address(at.row_values + (size_t)job->row_bytes * PASS_ROWS);
     at.left = (int)opaque_number(at.left - PASS_ROWS);
     return at;
 }
@@ -53,7 +54,7 @@ RARE void store_each(scalar *to, rows values, int left) {
 }
 
 INLINE void store_results(cursor at, rows values) {
-    scalar *to = (scalar *)at.cells;
+    scalar *to = (scalar *)at.row_values;
     if (USUALLY((uintptr_t)to % sizeof(pack) == 0 && at.left >= PASS_ROWS))
         UNROLLED for (int i = 0; i < PACKS; i++)
             stream_pack(to + row_offset(i * PACK_ROWS), pack_of(values, i));
@@ -62,11 +63,11 @@ INLINE void store_results(cursor at, rows values) {
 }
 
 /* With one row a thread, the cursor moves as if the targets were in order. */
-INLINE const double *target_at(const sweep_arguments *job, const char *cells) {
+INLINE const double *target_at(const traversal_arguments *job, const char *row_values) {
     if (ROWS > 1 || PRECISION == 64)
-        return (const double *)cells;
-    int row = (int)((cells - job->cells) / sizeof(double) + job->skipped_rows);
-    return (const double *)cells + (PLACE_OF_TARGET(row) - row);
+        return (const double *)row_values;
+    int row = (int)((row_values - job->row_values) / sizeof(double) + job->skipped_rows);
+    return (const double *)row_values + (PLACE_OF_TARGET(row) - row);
 }
 
 INLINE double add_squared_errors(double sum, const double *target, rows values, int left) {

@@ -39,13 +39,13 @@ extern "C" __global__ void total(total_arguments job) {
         job.means[expression] = sum / job.rows;
 }
 
-/* Nothing but independent fused multiply-adds, SATURATING_STEPS of them for each repeat. */
+/* Nothing but independent fused multiply-adds, SATURATING_INSTRUCTIONS of them for each repeat. */
 extern "C" __global__ void saturate(saturate_arguments job) {
     enum { CHAINS = 8 };
     scalar chains[CHAINS], factor = (scalar)job.factor;
     UNROLLED for (int i = 0; i < CHAINS; i++) chains[i] = (scalar)(threadIdx.x + i);
     for (int repeat = 0; repeat < job.repeats; repeat++)
-        UNROLLED for (int i = 0; i < SATURATING_STEPS; i++) chains[i % CHAINS] =
+        UNROLLED for (int i = 0; i < SATURATING_INSTRUCTIONS; i++) chains[i % CHAINS] =
             fused(chains[i % CHAINS], factor, (scalar)0.25);
     UNROLLED for (int i = 1; i < CHAINS; i++) chains[0] += chains[i];
     if (chains[0] < 0)

@@ -20,11 +20,8 @@ bool open_card(card *gpu, int ordinal, we_error *error) {
     const driver *cuda = &gpu->cuda;
     CUdevice device;
     return open_driver(&gpu->cuda, ordinal, &device, error) &&
-           describe_card(cuda, device, &gpu->info, error) &&
-           CUDA(cuda, cuDeviceGetAttribute, &gpu->threads_per_multiprocessor,
-                CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, device) &&
-           CUDA(cuda, cuDeviceGetAttribute, &gpu->shared_bytes_per_block,
-                CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, device) &&
+           describe_card(cuda, device, &gpu->info, &gpu->limits, error) &&
+           check_supported(&gpu->info, error) &&
            CUDA(cuda, cuDevicePrimaryCtxRetain, &gpu->context, device) && enter_card(gpu, error) &&
            leave_card(gpu, create_queues(gpu, error));
 }
@@ -137,7 +134,7 @@ bool find_kernel(card *gpu, CUmodule module, const char *name, kernel *found, we
     const driver *cuda = &gpu->cuda;
     found->name = name;
     return CUDA(cuda, cuModuleGetFunction, &found->function, module, name) &&
-           CUDA(cuda, cuFuncLoad, found->function) &&
+           (!cuda->cuFuncLoad || CUDA(cuda, cuFuncLoad, found->function)) &&
            CUDA(cuda, cuFuncGetAttribute, &found->registers, CU_FUNC_ATTRIBUTE_NUM_REGS,
                 found->function) &&
            CUDA(cuda, cuFuncGetAttribute, &found->local_bytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES,
@@ -174,7 +171,7 @@ bool launch(card *gpu, const kernel *code, launch_shape shape, CUstream stream, 
                                  code->local_bytes,
                                  code->shared_bytes + shape.shared_bytes,
                                  (double)resident * shape.block_size /
-                                     gpu->threads_per_multiprocessor};
+                                     gpu->limits.threads_per_multiprocessor};
         notify(gpu->watcher,
                &(we_event){.kind = WE_EVENT_LAUNCH, .phase = WE_PHASE_KERNEL, .launch = about});
     }

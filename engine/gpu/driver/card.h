@@ -6,7 +6,7 @@
 #include "base/array.h"
 #include "base/observer.h"
 #include "gpu/device/arguments.h"
-#include "gpu/driver/driver.h"
+#include "gpu/driver/description.h"
 #include "gpu/driver/images.h"
 
 enum { QUEUE_COUNT = 2, STAGE_COUNT = 4 };
@@ -48,7 +48,7 @@ typedef struct {
 typedef struct {
     driver cuda;
     we_gpu_info info;
-    int threads_per_multiprocessor, shared_bytes_per_block;
+    card_limits limits;
     CUcontext context;
     const observer *watcher;
     int threads;
@@ -59,6 +59,7 @@ typedef struct {
     stage stages[STAGE_COUNT];
     int next_stage;
     buffer pinned_parameters, parameters, pinned_losses, eviction;
+    double queued_allowances; /* since the host last waited: see gpu/pacing.h */
 
     /* The card's clock, tied to the host's at `origin`. The events of spans are reused. */
     CUevent origin;

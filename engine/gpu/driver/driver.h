@@ -10,7 +10,7 @@
 /* clang-format off */
 #define DRIVER_FUNCTIONS(X)                                                                        \
     X(cuInit) X(cuGetErrorName) X(cuGetErrorString) X(cuDriverGetVersion) X(cuDeviceGet)           \
-    X(cuDeviceGetCount) X(cuDeviceGetAttribute) X(cuDeviceGetName) X(cuDeviceGetUuid)              \
+    X(cuDeviceGetCount) X(cuDeviceGetAttribute) X(cuDeviceGetName)                                 \
     X(cuDeviceTotalMem) X(cuDevicePrimaryCtxRetain) X(cuCtxPushCurrent) X(cuCtxPopCurrent)         \
     X(cuMemAlloc) X(cuMemFree) X(cuMemHostAlloc) X(cuMemFreeHost) X(cuMemGetInfo)                  \
     X(cuMemcpyHtoDAsync) X(cuMemcpyDtoHAsync) X(cuMemcpy2DUnaligned) X(cuMemsetD8Async)            \
@@ -18,14 +18,18 @@
     X(cuStreamWaitEvent) X(cuEventCreate) X(cuEventDestroy) X(cuEventRecord)                       \
     X(cuEventSynchronize) X(cuEventElapsedTime) X(cuLinkCreate) X(cuLinkAddData)                   \
     X(cuLinkComplete) X(cuLinkDestroy) X(cuModuleLoadData) X(cuModuleUnload)                       \
-    X(cuModuleGetFunction) X(cuFuncLoad) X(cuFuncGetAttribute) X(cuFuncSetAttribute)               \
+    X(cuModuleGetFunction) X(cuFuncGetAttribute) X(cuFuncSetAttribute) X(cuDeviceGetPCIBusId)      \
     X(cuOccupancyMaxActiveBlocksPerMultiprocessor) X(cuLaunchKernel)
 /* clang-format on */
 
 typedef struct {
 #define DECLARE(function) __typeof__(function) *function; /* NOLINT(bugprone-macro-parentheses) */
     DRIVER_FUNCTIONS(DECLARE)
+    DECLARE(cuFuncLoad) /* NULL before driver 550 */
 #undef DECLARE
+    /* With MIG, the first gives the instance's UUID and the second the whole card's. */
+    CUresult (*instance_uuid)(CUuuid *, CUdevice), (*card_uuid)(CUuuid *, CUdevice);
+    int version; /* the newest CUDA that it runs */
 } driver;
 
 /* Loads the driver, starts it and finds the card. The driver stays loaded. */
@@ -33,8 +37,6 @@ bool open_driver(driver *cuda, int ordinal, CUdevice *device, we_error *error);
 
 /* Fails in the child of a fork, where the parent's CUDA handles must not be touched. */
 bool check_not_forked(we_error *error);
-
-bool describe_card(const driver *cuda, CUdevice device, we_gpu_info *info, we_error *error);
 
 void set_cuda_error(const driver *cuda, CUresult result, const char *function, we_error *error);
 

@@ -2,7 +2,7 @@
 #ifndef GPU_DRIVER_IMAGES_H
 #define GPU_DRIVER_IMAGES_H
 
-#include "warpeval.h"
+#include "gpu/variants.h"
 
 #include <stddef.h>
 
@@ -20,14 +20,5 @@ typedef struct {
 } image;
 
 image find_image(image_kind kind, we_precision precision, int rows_per_thread);
-
-/* As Kernels.cmake lists them. */
-typedef struct {
-    int interpreter_block, transpiler_block; /* the largest */
-    int registers, kept_registers;           /* of the transpiler */
-} variant;
-
-/* Zeros if the build has no such variant. */
-variant find_variant(we_precision precision, int rows_per_thread);
 
 #endif

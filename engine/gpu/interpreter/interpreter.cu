@@ -1,4 +1,4 @@
-/* The interpreter: the accumulator machine inside the sweep. Compiled for each precision and
+/* The interpreter: the accumulator machine inside the traversal. Compiled for each precision and
  * number of rows a thread. A warp's near slots are in shared memory, any others in global. */
 #include "gpu/device/packs.cuh"
 
@@ -58,7 +58,7 @@ typedef struct {
     const word *words, *instructions;
 } program;
 
-INLINE program find_program(const sweep_arguments *job, uint32_t expression) {
+INLINE program find_program(const traversal_arguments *job, uint32_t expression) {
     entry found = job->entries[expression];
     const word *words = job->words + found.start;
 #ifndef WITHOUT_VOTES
@@ -70,7 +70,7 @@ INLINE program find_program(const sweep_arguments *job, uint32_t expression) {
     return code;
 }
 
-INLINE rows evaluate_rows(const sweep_arguments *job, program code, const char *columns) {
+INLINE rows evaluate_rows(const traversal_arguments *job, program code, const char *columns) {
     extern __shared__ pack shared_slots[];
     uint32_t near = (uint32_t)__cvta_generic_to_shared(shared_slots + lane_number()) +
                     threadIdx.x / WARP_SIZE * job->near_slots * SLOT_BYTES;
@@ -79,20 +79,20 @@ INLINE rows evaluate_rows(const sweep_arguments *job, program code, const char *
     return run_instructions(&at, code.instructions);
 }
 
-#include "gpu/device/sweep.cuh"
+#include "gpu/device/traversal.cuh"
 
 #define KERNEL extern "C" __global__ void __launch_bounds__(BLOCK_SIZE, 1)
 
 #ifndef WITHOUT_VOTES
 KERNEL
-interpret(const __grid_constant__ sweep_arguments job) {
+interpret(const __grid_constant__ traversal_arguments job) {
     load_tables();
-    sweep(&job);
+    traverse(&job);
 }
 #else
 /* The design to compare with: neighbouring threads run different expressions, and so diverge. */
 KERNEL
-interpret(const __grid_constant__ sweep_arguments job) {
+interpret(const __grid_constant__ traversal_arguments job) {
     load_tables();
     for (uint32_t number = blockIdx.x * blockDim.x + threadIdx.x;
          number < job.expressions.value * job.chunks; number += gridDim.x * blockDim.x) {
@@ -104,10 +104,10 @@ interpret(const __grid_constant__ sweep_arguments job) {
         for (int row = 0; row < at.left; row++) {
             rows value = evaluate_rows(&job, code, at.columns + row * sizeof(scalar));
             if (job.sums_per_expression)
-                sum = add_squared_errors(sum, target_at(&job, at.cells + row * sizeof(double)),
+                sum = add_squared_errors(sum, target_at(&job, at.row_values + row * sizeof(double)),
                                          value, 1);
             else
-                ((scalar *)at.cells)[row] = value.row[0];
+                ((scalar *)at.row_values)[row] = value.row[0];
         }
         if (job.sums_per_expression)
             job.sums[at.sum] = sum;

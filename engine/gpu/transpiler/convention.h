@@ -10,7 +10,7 @@
 #define HAS_CUSTOM_CALLS(toolkit, architecture)                                                    \
     ((toolkit) >= 13 && (architecture) >= CUSTOM_CALLS_FROM)
 
-/* The registers that are kept depend on the variant: see gpu/Kernels.cmake. */
+/* The registers that are kept depend on the variant: see gpu/variants.h. */
 #define KEPT_BARRIERS 4
 
 #endif

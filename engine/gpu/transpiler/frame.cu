@@ -9,11 +9,11 @@ typedef uint32_t program; /* its place in the module */
 
 #define REAL_TYPE BY_PRECISION(".f64", ".f32")
 
-INLINE program find_program(const sweep_arguments *job, uint32_t expression) {
+INLINE program find_program(const traversal_arguments *job, uint32_t expression) {
     return opaque_number(job->first_case + expression);
 }
 
-INLINE rows evaluate_rows(const sweep_arguments *job, program code, const char *columns) {
+INLINE rows evaluate_rows(const traversal_arguments *job, program code, const char *columns) {
     asm volatile(".reg .u32 %%case; .reg .u64 %%constants, %%columns;\n"
                  ".reg " REAL_TYPE " %%a<%0>;\n"
                  "mov.u32 %%case, %1; mov.u64 %%constants, %2; mov.u64 %%columns, %3;\n"
@@ -32,12 +32,12 @@ INLINE rows evaluate_rows(const sweep_arguments *job, program code, const char *
     return values;
 }
 
-#include "gpu/device/sweep.cuh"
+#include "gpu/device/traversal.cuh"
 
 extern "C" __device__ void prepare_operators(void);
 
 extern "C" __global__ void __launch_bounds__(BLOCK_SIZE, 1)
-    transpiled(const __grid_constant__ sweep_arguments job) {
+    transpiled(const __grid_constant__ traversal_arguments job) {
     prepare_operators();
-    sweep(&job);
+    traverse(&job);
 }

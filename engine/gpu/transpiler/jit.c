@@ -84,6 +84,13 @@ static bool build_in_driver(const build *job, const text *ptx, compiled_module *
 }
 
 static bool through_driver(const build *job, compiled_module *modules, we_error *error) {
+    int version = job->gpu->cuda.version;
+    if (version / 10 < CUDA_VERSION / 10) /* it would not know this toolkit's PTX */
+        return FAIL(error, WE_ERROR_COMPILE,
+                    "the driver's JIT needs a driver for CUDA %d.%d, like this build, and the one "
+                    "here is for CUDA %d.%d. Update it, or use nvJitLink, the default",
+                    CUDA_VERSION / 1000, CUDA_VERSION % 1000 / 10, version / 1000,
+                    version % 1000 / 10);
     text ptx = {0};
     bool ok = true;
     for (int64_t i = 0; ok && i < job->count; i++) {

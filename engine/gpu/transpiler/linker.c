@@ -1,26 +1,35 @@
 #include "gpu/transpiler/linker.h"
 
+#include <cuda.h>
 #include <dlfcn.h>
 #include <stdio.h>
 
-bool open_linker(linker *jit, we_error *error) {
-    /* Toolkits often stay off the loader's path. */
-    void *library = dlopen(NVJITLINK_NAME, RTLD_NOW | RTLD_NODELETE);
+/* Returns why this library will not do, or NULL. */
+static const char *load_functions(linker *jit, const char *path) {
+    void *library = dlopen(path, RTLD_NOW | RTLD_NODELETE);
     if (!library)
-        library = dlopen(TOOLKIT_LIBRARIES "/" NVJITLINK_NAME, RTLD_NOW | RTLD_NODELETE);
-    if (!library)
-        return FAIL(
-            error, WE_ERROR_COMPILE,
-            "%s. Put the CUDA toolkit's libraries on LD_LIBRARY_PATH, or use the driver's JIT",
-            dlerror());
-    const char *missing = NULL;
-#define LOAD(function)                                                                             \
-    if (!(jit->function = dlsym(library, #function)))                                              \
-        missing = #function;
+        return dlerror();
+    bool complete = true;
+#define LOAD(function) complete = complete && (jit->function = dlsym(library, #function));
     LINKER_FUNCTIONS(LOAD)
     dlclose(library);
-    return !missing ||
-           FAIL(error, WE_ERROR_COMPILE, NVJITLINK_NAME " is too old: it lacks %s", missing);
+    unsigned major = 0, minor = 0;
+    bool recent = complete && jit->nvJitLinkVersion(&major, &minor) == NVJITLINK_SUCCESS &&
+                  1000 * major + 10 * minor >= CUDA_VERSION / 10 * 10;
+    return recent ? NULL : "the " NVJITLINK_NAME " that was found is older";
+}
+
+/* The toolkit's own copy comes first: the loader's path may hold an older one, such as PyTorch's,
+ * which could not read this build's code. */
+bool open_linker(linker *jit, we_error *error) {
+    const char *fault = load_functions(jit, TOOLKIT_LIBRARIES "/" NVJITLINK_NAME);
+    if (fault)
+        fault = load_functions(jit, NVJITLINK_NAME);
+    return !fault ||
+           FAIL(error, WE_ERROR_COMPILE,
+                "the transpiler needs nvJitLink %d.%d or later: %s. Put that toolkit's libraries "
+                "on LD_LIBRARY_PATH, or use the driver's JIT",
+                CUDA_VERSION / 1000, CUDA_VERSION % 1000 / 10, fault);
 }
 
 static bool fail_with_log(const linker *jit, nvJitLinkHandle handle, nvJitLinkResult result,

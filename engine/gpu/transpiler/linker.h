@@ -12,7 +12,7 @@
 #define LINKER_FUNCTIONS(X)                                                                        \
     X(nvJitLinkCreate) X(nvJitLinkDestroy) X(nvJitLinkAddData) X(nvJitLinkComplete)                \
     X(nvJitLinkGetLinkedCubinSize) X(nvJitLinkGetLinkedCubin) X(nvJitLinkGetErrorLogSize)          \
-    X(nvJitLinkGetErrorLog)
+    X(nvJitLinkGetErrorLog) X(nvJitLinkVersion)
 /* clang-format on */
 
 typedef struct {

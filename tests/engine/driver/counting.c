@@ -6,6 +6,11 @@
 #include <string.h>
 
 #include "../allocator.h"
+#include "stand_in.h"
+
+#undef cuDeviceGetUuid /* both of its versions are defined here */
+
+stand_in_card stand_in = {CUDA_VERSION, 90, false};
 
 static int64_t calls, failing_call = -1, held;
 
@@ -42,8 +47,10 @@ static void copy_lines(const CUDA_MEMCPY2D *shape) {
 
 static int attribute(CUdevice_attribute which) {
     switch (which) {
-    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: return 9;
-    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: return 0;
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: return stand_in.architecture / 10;
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: return stand_in.architecture % 10;
+    case CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT: return 0;
+    case CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO: return 2;
     case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT: return 4;
     case CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR: return 2048;
     default: return 1 << 17;
@@ -75,7 +82,10 @@ DEFINE(cuModuleUnload, (CUmodule module), give_back(module))
 ANSWER(cuCtxPushCurrent, (CUcontext context), held++)
 ANSWER(cuCtxPopCurrent, (CUcontext *context), held--)
 ANSWER(cuDevicePrimaryCtxRetain, (CUcontext *context, CUdevice card), *context = (CUcontext)&held)
-ANSWER(cuDriverGetVersion, (int *version), *version = CUDA_VERSION)
+ANSWER(cuDriverGetVersion, (int *version), *version = stand_in.driver_version)
+ANSWER(cuDeviceGetUuid, (CUuuid *uuid, CUdevice card), memset(uuid, 1, sizeof *uuid))
+ANSWER(cuDeviceGetUuid_v2, (CUuuid *uuid, CUdevice card),
+       memset(uuid, 1 + stand_in.is_instance, sizeof *uuid))
 ANSWER(cuDeviceTotalMem, (size_t *total, CUdevice card), *total = (size_t)1 << 34)
 ANSWER(cuMemGetInfo, (size_t *unused, size_t *total), *unused = *total = (size_t)1 << 34)
 ANSWER(cuDeviceGetCount, (int *count), *count = 1)

@@ -1,0 +1,154 @@
+/* The transpiler's host half: how large its modules and chunks are, and a launch for each module.
+ * The figures were found on an H100; docs/engine.md says what they trade. */
+#include "gpu/interpreter/host.h"
+#include "gpu/footprint.h"
+#include "gpu/launches.h"
+#include "gpu/transpiler/convention.h"
+#include "gpu/transpiler/jit.h"
+
+enum {
+    MIN_MODULE = 16, /* each module has a frame to compile, and takes a launch */
+    MAX_MODULE = 64,
+    /* Past these, compile time grows with the square. A call counts 2, and 1 for each row. */
+    MODULE_BYTES = 160000,
+    MODULE_CALL_COST = 900,
+    /* Bytes of expressions, and of the operators that they call, that the instruction cache holds.
+     */
+    ROOM_FOR_GENERATED = 24000
+};
+
+/* The rows that a block stays on while it goes through a module. */
+enum {
+    BAND_ROWS_64 = 2048,
+    BAND_ROWS_32 = 7680,
+    CHUNKS_IN_BAND = 8,     /* at least; fewer put the warps on more expressions at once */
+    CHUNKS_IN_LOSS_BAND = 5 /* as each chunk also ends in a sum across the warp */
+};
+
+typedef struct {
+    int64_t count;
+    compiled_module modules[];
+} compiled_batch;
+
+/* Four in Float64 would run a twentieth faster, and take nearly twice as long to compile. */
+static int preferred_rows_per_thread(we_precision precision) {
+    return precision == WE_FLOAT64 ? 2 : 8;
+}
+
+static int most_rows_per_thread(const we_batch *batch) {
+    return preferred_rows_per_thread(batch->precision);
+}
+
+/* What is generated for an average expression. Calls cost about a row more. */
+static int64_t expression_bytes(const we_batch *batch) {
+    const programs *all = &batch->expressions;
+    int64_t words = divide_up(all->entries[all->count].start, larger(all->count, 1));
+    return larger(code_bytes(batch, batch->options.rows_per_thread + 1, words) * 2 / 5, 1);
+}
+
+static void plan_modules(we_batch *batch) {
+    we_batch_options *options = &batch->options;
+    int64_t expressions = batch->expressions.count;
+    int64_t call_cost = count_calls(&batch->expressions) * (options->rows_per_thread + 2);
+    int64_t most = clamp(smaller(MODULE_BYTES / expression_bytes(batch),
+                                 MODULE_CALL_COST * expressions / larger(call_cost, 1)),
+                         MIN_MODULE, MAX_MODULE);
+    if (options->jit == WE_JIT_DRIVER || options->jit_threads == 0)
+        options->jit_threads = options->jit == WE_JIT_DRIVER ? 1 : batch->engine->options.threads;
+    /* Whole rounds of the threads, so that none is left compiling alone. */
+    int64_t modules = round_up(divide_up(larger(expressions, 1), most), options->jit_threads);
+    if (options->expressions_per_module == 0)
+        options->expressions_per_module = (int)larger(divide_up(expressions, modules), MIN_MODULE);
+}
+
+static bool load(we_batch *batch, we_error *error) {
+    card *gpu = card_of(batch->engine);
+    gpu_batch *state = batch->state;
+    plan_modules(batch);
+    int64_t count = divide_up(batch->expressions.count, batch->options.expressions_per_module);
+    if (count == 0)
+        return true;
+    compiled_batch *compiled = state->own =
+        calloc(1, sizeof *compiled + (size_t)count * sizeof *compiled->modules);
+    if (!compiled)
+        return OUT_OF_MEMORY(error);
+    compiled->count = count;
+    ptx_options style = {batch->precision, batch->options.rows_per_thread,
+                         10 * gpu->info.major + gpu->info.minor};
+    return (batch->common.count == 0 || load_interpreter(batch, error)) &&
+           compile_modules(gpu, &batch->expressions, &batch->options, &style, compiled->modules,
+                           error);
+}
+
+static void unload(gpu_batch *state, card *gpu) {
+    compiled_batch *compiled = state->own;
+    for (int64_t i = 0; gpu && compiled && i < compiled->count; i++)
+        if (compiled->modules[i].module)
+            gpu->cuda.cuModuleUnload(compiled->modules[i].module);
+    free(compiled);
+}
+
+/* Two modules run at a time, one on each of a queue's streams. */
+static int64_t expressions_at_once(const we_batch *batch, int64_t expressions) {
+    return smaller(expressions, 2 * (int64_t)batch->options.expressions_per_module);
+}
+
+/* As many as stay in the L1 cache, which is a little larger than the most shared memory. */
+static int64_t band_rows(const we_batch *batch, bool loss) {
+    int64_t room = card_of(batch->engine)->limits.shared_bytes_per_block * 15 / 16;
+    int64_t row_bytes =
+        batch->variables * (int64_t)size_of(batch->precision) + (loss ? (int)sizeof(double) : 0);
+    int64_t least = CHUNKS_IN_BAND * WARP_SIZE * batch->options.rows_per_thread;
+    int64_t most = batch->precision == WE_FLOAT64 ? BAND_ROWS_64 : BAND_ROWS_32;
+    return larger(smaller(room / larger(row_bytes, 1), most), least);
+}
+
+/* Longer chunks spread an item's cost, but the code of all the expressions in hand has to fit. A
+ * call's own instructions count as two more rows. */
+static int64_t longest_chunk(const we_batch *batch, bool loss) {
+    int64_t room = ROOM_FOR_GENERATED - operator_bytes(batch, batch->options.rows_per_thread + 2);
+    int64_t in_hand = larger(room / expression_bytes(batch), 2), band = band_rows(batch, loss);
+    return smaller(band * in_hand / warps_per_block(batch),
+                   band / (loss ? CHUNKS_IN_LOSS_BAND : CHUNKS_IN_BAND));
+}
+
+static bool launch_modules(const we_batch *batch, const traversal_plan *plan, const queue *on,
+                           we_error *error) {
+    card *gpu = card_of(batch->engine);
+    const compiled_batch *compiled = ((const gpu_batch *)batch->state)->own;
+    int64_t size = batch->options.expressions_per_module;
+    int64_t end = plan->expressions.first + plan->expressions.count;
+    int64_t first_module = plan->expressions.first / size;
+    bool several = (end - 1) / size > first_module;
+    bool ok = !several || follow(gpu, on->side, on->stream, error);
+    band_shape band = {divide_up(band_rows(batch, plan->output == LOSSES), plan->chunk_rows), true};
+    for (int64_t module = first_module; ok && module * size < end; module++) {
+        int64_t first = larger(module * size, plan->expressions.first);
+        traversal_plan part =
+            part_of(plan, (range){first, smaller((module + 1) * size, end) - first}, plan->rows);
+        traversal_arguments arguments = arguments_for(&part);
+        arguments.words += batch->expressions.entries[module * size].start;
+        arguments.first_case = (uint32_t)(first % size);
+        ok = launch_blocks(batch, &compiled->modules[module].code,
+                           (launch_shape){INT32_MAX, batch->options.block_size, 0, true}, band,
+                           (module - first_module) % 2 ? on->side : on->stream, &arguments, error);
+    }
+    return ok && (!several || follow(gpu, on->stream, on->side, error));
+}
+
+static void plan(we_batch *batch) {
+    batch->options.mapping = WE_WARP_PER_EXPRESSION;
+    plan_slots(batch);
+}
+
+static const gpu_evaluator transpiler = {
+    most_rows_per_thread, expressions_at_once, longest_chunk, load, unload, launch_modules};
+
+/* One evaluation never pays back the longer compile of more rows a thread. */
+const backend transpiler_backend = {SHARED_GPU_BACKEND, .on_gpu = &transpiler, .plan = plan,
+                                    .compiles = true, .one_shot_options = {.rows_per_thread = 1}};
+
+bool show_ptx(const programs *one, we_precision precision, text *out, we_error *error) {
+    ptx_options style = {precision, preferred_rows_per_thread(precision), CUSTOM_CALLS_FROM};
+    return write_module(out, one, 0, one->count, &style, error);
+}
