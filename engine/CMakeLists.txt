@@ -14,12 +14,14 @@ add_library(warpeval_objects STATIC
   base/array.c base/error.c base/interruption.c base/matrix.c base/observer.c base/parallel.c
   base/processors.c base/text.c
   cpu/evaluator.c cpu/processor.c
-  language/lexer.c language/names.c language/operators.c language/parser.c
+  language/arrays.c language/builder.c language/columns.c language/definitions.c
+  language/dialects.c language/format.c language/functions.c language/lexer.c language/names.c
+  language/naming.c language/operators.c language/parser.c language/source.c
   program/common.c program/graph.c program/print.c program/programs.c program/schedule.c
   reference/reference.c)
 target_include_directories(warpeval_objects INTERFACE include)
 target_compile_definitions(warpeval_objects PRIVATE WARPEVAL_VERSION="${PROJECT_VERSION}")
-target_link_libraries(warpeval_objects PUBLIC OpenMP::OpenMP_C Threads::Threads ${SLEEF_LIBRARY} ${CMAKE_DL_LIBS} m)
+target_link_libraries(warpeval_objects PUBLIC Threads::Threads ${SLEEF_LIBRARY} ${CMAKE_DL_LIBS} m)
 
 # The CPU's inner loops are compiled once for each instruction set and precision.
 function(add_cpu_variant simd)

@@ -182,7 +182,8 @@ WE_API we_status we_literal_values(const we_expressions *expressions, int64_t va
                                    double *parameters, we_error *error);
 
 /* Fills texts[count] with each expression as bracketed text of the julia dialect, which evaluates
- * to the same bits. Definitions are expanded, and the values of `parameters` written in; if that is
+ * to the same bits, except that an exponent of exactly 2.0, once written in, gives the correctly
+ * rounded square. Definitions are expanded, and the values of `parameters` written in; if that is
  * NULL they stay p1, p2 and so on. Variables are x1, x2 and so on, or with `named`, what reads back
  * unambiguously beside the same `variable_names`. The text of an invalid expression is NULL. The
  * caller releases each text with free(). */
@@ -491,6 +492,7 @@ typedef struct {
     int driver_version; /* the newest CUDA that the driver runs: 13000 is 13.0 */
     int fp32_lanes;     /* of a multiprocessor */
     bool has_watchdog;  /* a display limits how long a kernel may run, so launches are kept short */
+    double link_bytes_per_second; /* nominal, of the PCIe link; 0 if unknown */
 } we_gpu_info;
 
 WE_API void we_describe_cpu(we_cpu_info *info);

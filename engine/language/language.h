@@ -1,9 +1,10 @@
-/* Text to tree. */
+/* Expressions, as text or as arrays, to trees. */
 #ifndef LANGUAGE_LANGUAGE_H
 #define LANGUAGE_LANGUAGE_H
 
 #include "base/array.h"
 #include "base/error.h"
+#include "base/text.h"
 #include "language/operators.h"
 
 typedef struct {
@@ -52,6 +53,8 @@ static inline const node *first_operand(const node *root) {
 typedef struct {
     ARRAY_OF(node) nodes; /* in postfix order */
     int64_t parameters;   /* the length that its parameter vector needs */
+    int64_t literals; /* how many of those are freed literals, whose leaves keep their `value` */
+    int64_t written;  /* its nodes before definitions were expanded */
 } tree;
 
 /* Whether a `^` node has a literal exponent from -2 to 5, and so means multiplications. */
@@ -66,21 +69,27 @@ typedef struct {
     int32_t variable;
 } variable_name;
 
+/* Names such as x1 that are positions whatever the rest of the source holds. */
 typedef struct {
-    uint64_t key; /* of its name, or 0 in an empty bucket */
-    int op;
-} function_name;
+    char letter;
+    int32_t first;
+    uint32_t count;
+} position_rule;
 
-enum { FUNCTION_BUCKET_BITS = 7, FUNCTION_BUCKETS = 1 << FUNCTION_BUCKET_BITS };
-
-/* The expressions with what their names can mean. Read-only once open, so threads share it. */
+/* The expressions with what their names can mean. Threads share it once it is open. */
 typedef struct {
     we_expressions expressions;
-    const we_dialect *dialect;
+    const struct dialect *dialect;
+    const struct vocabulary *functions;
+    struct definitions *definitions; /* the caller's, or NULL */
     int64_t variables;
-    variable_name *names; /* sorted without regard to case */
+    variable_name *names; /* of all columns, sorted without regard to case */
     int64_t name_count;
-    function_name functions[FUNCTION_BUCKETS]; /* a hash table of operators and aliases */
+    bool has_names;             /* some variable has one */
+    position_rule positions[2]; /* for variables and for parameters */
+    /* The we_naming that the expressions show, once one of them has needed it. Any thread may set
+     * it, atomically, and all find the same. */
+    int inferred;
 } source;
 
 bool open_source(source *input, const we_expressions *expressions, int64_t variables,
@@ -93,10 +102,22 @@ static inline bool is_invalid(we_status status) {
            status == WE_ERROR_LIMIT;
 }
 
+bool check_index(const source *input, int64_t index, we_error *error);
+
 /* Reuses the memory of `out`, whose nodes the caller frees in the end. */
 bool parse_expression(const source *input, int64_t index, tree *out, we_error *error);
 
-/* The same for one expression of a source that is not open. */
+static inline bool is_stated(we_naming naming) {
+    return naming != WE_NAMING_AUTO && naming != WE_NAMING_ANY_BASE;
+}
+
+/* WE_NAMING_NAMES, _FROM_0 or _FROM_1: how the expressions parsed so far were read. */
+we_naming naming_of(const source *input);
+
+/* Appends bytes that are equal for two sources only if their expressions mean the same. */
+void write_identity(text *out, const source *input);
+
+/* parse_expression for one expression of a source that is not open. */
 bool parse_alone(const we_expressions *expressions, int64_t variables, int64_t index, tree *out,
                  we_error *error);
 

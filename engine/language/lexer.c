@@ -34,15 +34,8 @@ static int64_t count_characters(const char *from, const char *to) {
     return count;
 }
 
-void set_error_at(const lexer *scanner, const char *place, we_status status, const char *format,
-                  ...) {
-    char cause[512];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(cause, sizeof cause, format, arguments);
-    va_end(arguments);
-
-    const char *from = place - smaller(place - scanner->text, CONTEXT_BYTES);
+void point_at(const char *whole, const char *place, we_error *error) {
+    const char *from = place - smaller(place - whole, CONTEXT_BYTES);
     const char *to = place + strnlen(place, CONTEXT_BYTES);
     while (from < place && is_continuation(*from))
         from++;
@@ -51,10 +44,22 @@ void set_error_at(const lexer *scanner, const char *place, we_status status, con
     char excerpt[2 * CONTEXT_BYTES + 1] = {0};
     for (const char *c = from; c < to; c++)
         excerpt[c - from] = (unsigned char)*c < ' ' || *c == 0x7f ? ' ' : *c;
-    const char *lead = from > scanner->text ? "..." : "";
-    set_error(scanner->error, status, "%s\n%s%s%s\n%*s^", cause, lead, excerpt, *to ? "..." : "",
-              (int)(strlen(lead) + count_characters(from, place)), "");
-    scanner->error->column = count_characters(scanner->text, place) + 1;
+    const char *lead = from > whole ? "..." : "";
+    size_t used = strlen(error->message);
+    snprintf(error->message + used, sizeof error->message - used, "\n%s%s%s\n%*s^", lead, excerpt,
+             *to ? "..." : "", (int)(strlen(lead) + count_characters(from, place)), "");
+    error->column = count_characters(whole, place) + 1;
+}
+
+void set_error_at(const lexer *scanner, const char *place, we_status status, const char *format,
+                  ...) {
+    char cause[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    set_error(scanner->error, status, "%s", cause);
+    point_at(scanner->text, place, scanner->error);
 }
 
 bool is_wide_symbol(const char *c) {

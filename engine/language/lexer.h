@@ -36,7 +36,7 @@ typedef struct {
 typedef struct {
     const char *start;
     int length;
-    uint64_t key; /* its last eight bytes, which tell it from any other name of up to seven */
+    uint64_t key; /* its last eight bytes */
 } identifier;
 
 extern const uint8_t kind_by_first_byte[256];
@@ -90,11 +90,35 @@ static inline identifier take_name(lexer *scanner) {
     return (identifier){start, (int)(c - start), key};
 }
 
+/* The whole of a string, as if it had been taken. */
+static inline identifier identifier_of(const char *name) {
+    const char *c = name;
+    uint64_t key = 0;
+    while (*c)
+        key = extend_key(key, *c++);
+    return (identifier){name, (int)smaller(c - name, INT32_MAX), key};
+}
+
+static inline bool same_name(const identifier *a, const identifier *b) {
+    return a->key == b->key && a->length == b->length &&
+           (a->length <= (int)sizeof a->key || !memcmp(a->start, b->start, (size_t)a->length));
+}
+
+/* Starts at the first token of `whole`. */
+static inline lexer start_lexer(const char *whole, we_error *error) {
+    lexer scanner = {.text = whole, .error = error};
+    advance_to(&scanner, whole);
+    return scanner;
+}
+
 /* Reads the next token, a number, into a leaf. advance_to `number_end` then takes it. */
 bool read_number(lexer *scanner, node *literal);
 
 /* If the next token is malformed, makes that the error. */
 void blame_bad_token(lexer *scanner);
+
+/* Adds to the error the text around `place`, and a caret. */
+__attribute__((cold)) void point_at(const char *whole, const char *place, we_error *error);
 
 __attribute__((cold, format(printf, 4, 5))) void
 set_error_at(const lexer *scanner, const char *place, we_status status, const char *format, ...);

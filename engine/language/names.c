@@ -1,212 +1,296 @@
-/* Dialects, function aliases, constants and column names.
- *
- * In the default dialect a column's name wins over everything else. In the others, tools number
- * the variables by position whatever the header says, so an indexed name wins.
- */
+/* A name is looked up under all three readings of naming.h. Unless the caller has stated one, how
+ * they differ is recorded as evidence, from which source.c infers the reading. */
 #include "language/names.h"
+
+#include "language/columns.h"
+#include "language/naming.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 
-static const we_dialect dialects[] = {
-    {"julia", 'x', 'p', 1, false}, {"operon", 'X', 'p', 1, false}, {"pysr", 'x', 'p', 0, false},
-    {"srtree", 'x', 't', 0, true}, {"esr", 'x', 'a', 0, false},
-};
-
-/* Like an operator's name, an alias has at most seven bytes, which its key holds whole. */
-static const struct {
-    const char *name;
-    operation op;
-} aliases[] = {
-    {"abs2", OP_SQUARE}, {"sqr", OP_SQUARE}, {"Square", OP_SQUARE}, {"Cube", OP_CUBE},
-    {"Abs", OP_ABS},     {"Sqrt", OP_SQRT},  {"Cbrt", OP_CBRT},     {"pow", OP_POWER},
-    {"Recip", OP_INV},   {"ln", OP_LOG},     {"Log", OP_LOG},       {"Exp", OP_EXP},
-    {"Sin", OP_SIN},     {"Cos", OP_COS},    {"Tan", OP_TAN},       {"Tanh", OP_TANH},
-    {"Min", OP_MIN},     {"Max", OP_MAX},
-};
+_Static_assert(OP_PARAMETER == OP_VARIABLE + 1, "append_name adds to the one to get the other");
 
 static const struct {
     const char *name;
     double value;
-} constants[] = {{"pi", M_PI}, {"π", M_PI}, {"ℯ", M_E}, {"Inf", INFINITY}, {"NaN", NAN}};
+} constants[] = {{"pi", M_PI},        {"π", M_PI},       {"ℯ", M_E},       {"E", M_E},
+                 {"Inf", INFINITY},   {"inf", INFINITY}, {"oo", INFINITY}, {"Infinity", INFINITY},
+                 {"Inf32", INFINITY}, {"NaN", NAN},      {"nan", NAN},     {"NaN32", NAN}};
 
-const we_dialect *we_dialect_at(int index) {
-    return index >= 0 && index < COUNT_OF(dialects) ? &dialects[index] : NULL;
+static const node nothing = {.op = OP_END};
+
+typedef struct {
+    builder *made;
+    identifier name;
+    int64_t subscript;
+    int32_t column;        /* that has the name, or as find_column says */
+    node leaves[READINGS]; /* or `nothing` */
+    int finding;           /* besides what the leaves show; or FINDINGS */
+    bool prefers_column;   /* so its readings do not count as different */
+} lookup;
+
+static bool exists(node leaf) {
+    return leaf.op != nothing.op;
 }
 
-static bool spells(const identifier *name, const char *other) {
-    return *name->start == *other && strncmp(name->start, other, (size_t)name->length) == 0 &&
-           !other[name->length];
+static bool same_leaf(node a, node b) {
+    return a.op == b.op && a.index == b.index;
 }
 
-static void add_function(source *input, const char *name, int op) {
-    uint64_t key = 0;
-    for (; *name; name++)
-        key = extend_key(key, *name);
-    input->functions[function_bucket(input, key)] = (function_name){key, op};
+static node variable(const source *input, int64_t index) {
+    return index >= 0 && index < input->variables ? (node){OP_VARIABLE, .index = (int32_t)index}
+                                                  : nothing;
 }
 
-/* The operators come first, so that they are the least likely to collide. */
-static void add_functions(source *input) {
-    for (int op = 0; op < OPERATOR_COUNT; op++)
-        add_function(input, operator_table[op].public.name, op);
-    for (int i = 0; i < COUNT_OF(aliases); i++)
-        add_function(input, aliases[i].name, (int)aliases[i].op);
-}
-
-static int lower_case(char c) {
-    return c >= 'A' && c <= 'Z' ? c | 0x20 : (unsigned char)c;
-}
-
-/* Ignores the case of ASCII letters, whatever the locale. */
-static int compare_letters(const char *name, size_t length, const char *other) {
-    size_t i = 0;
-    while (i < length && lower_case(name[i]) == lower_case(other[i]))
-        i++;
-    return (i < length ? lower_case(name[i]) : 0) - lower_case(other[i]);
-}
-
-static int compare_names(const void *left, const void *right) {
-    const variable_name *a = left, *b = right;
-    return compare_letters(a->name, strlen(a->name), b->name);
-}
-
-enum { NO_COLUMN = -1, SEVERAL_COLUMNS = -2 };
-
-/* The variable of exactly this name, or failing that and if `any_case`, of it in another case. */
-static int32_t find_column(const source *input, const identifier *name, bool any_case) {
-    int64_t first = 0;
-    for (int64_t end = input->name_count; first < end;) {
-        int64_t middle = (first + end) / 2;
-        if (compare_letters(name->start, (size_t)name->length, input->names[middle].name) > 0)
-            first = middle + 1;
-        else
-            end = middle;
+static node find_constant(const identifier *name) {
+    for (int i = 0; i < COUNT_OF(constants); i++) {
+        const char *spelt = constants[i].name;
+        if (*name->start == *spelt && strncmp(name->start, spelt, (size_t)name->length) == 0 &&
+            !spelt[name->length])
+            return (node){OP_LITERAL, false, constants[i].value == M_E ? EULER : 0,
+                          constants[i].value};
     }
-    int32_t exact = NO_COLUMN, loose = NO_COLUMN;
-    for (int64_t i = first;
-         i < input->name_count &&
-         compare_letters(name->start, (size_t)name->length, input->names[i].name) == 0;
-         i++) {
-        int32_t *found = spells(name, input->names[i].name) ? &exact : &loose;
-        *found = *found == NO_COLUMN ? input->names[i].variable : SEVERAL_COLUMNS;
+    return nothing;
+}
+
+/* The number in `x_12` or `x₁₂`, or a negative one. */
+static int64_t lowered_index(const identifier *name) {
+    const char *c = name->start + 1, *end = name->start + name->length;
+    bool underscore = c < end && *c == '_';
+    int width = underscore ? 1 : (int)strlen("₀");
+    int64_t index = NO_SUBSCRIPT;
+    for (c += underscore; c < end; c += width) {
+        if (index == 0 || end - c < width ||
+            (!underscore && memcmp(c, "₀", (size_t)width - 1) != 0))
+            return NO_SUBSCRIPT;
+        uint8_t digit = (uint8_t)(c[width - 1] - (underscore ? '0' : "₀"[width - 1]));
+        if (digit > 9)
+            return NO_SUBSCRIPT;
+        index = smaller(10 * larger(index, 0) + digit, INT32_MAX);
     }
-    return exact == NO_COLUMN && any_case ? loose : exact;
+    return index;
 }
 
-static bool sort_names(source *input, we_error *error) {
-    const char *const *given = input->expressions.variable_names;
-    if (!given || input->variables == 0)
-        return true;
-    variable_name *names = input->names = malloc((size_t)input->variables * sizeof *names);
-    if (!names)
-        return OUT_OF_MEMORY(error);
-    for (int32_t variable = 0; variable < input->variables; variable++)
-        if (given[variable])
-            names[input->name_count++] = (variable_name){given[variable], variable};
-    qsort(names, (size_t)input->name_count, sizeof *names, compare_names);
-    return true;
+/* Tools print a column's name exactly. People, under the default dialect, may change its case. */
+static void read_position(lookup *each, int64_t index, bool is_lowered) {
+    const source *input = each->made->input;
+    we_naming asked = input->expressions.naming;
+    bool by_hand = is_default(input->dialect);
+    if (each->subscript == NO_SUBSCRIPT)
+        each->column = find_column(input, &each->name, by_hand);
+    bool any_base = asked == WE_NAMING_ANY_BASE || (is_lowered && by_hand);
+    reading base = own_base(input);
+    for (reading way = FROM_0; way <= FROM_1; way++)
+        if (is_stated(asked) || (any_base ? !(is_lowered && each->column >= 0) : way == base))
+            each->leaves[way] = variable(input, index - (way == FROM_1));
+    /* Among names, x[2] is still a position, and so is x2 if the second variable has no name. */
+    node own = variable(input, index - (base == FROM_1));
+    if (each->column != NO_COLUMN)
+        each->leaves[BY_NAME] = variable(input, each->column);
+    else if (exists(own) && !any_base && (input->has_names || is_stated(asked)) &&
+             (each->subscript != NO_SUBSCRIPT || !name_of_variable(input, own.index)))
+        each->leaves[BY_NAME] = own;
+    if (by_hand && each->column == OTHER_COLUMN)
+        each->finding = LEFT_OUT;
+    else if (by_hand && each->column != NO_COLUMN && !same_leaf(each->leaves[BY_NAME], own))
+        each->finding = MISPLACED;
 }
 
-static bool check_counts(const we_expressions *expressions, int64_t variables, we_error *error) {
-    if (!expressions || expressions->count < 0 || variables < 0 ||
-        (expressions->count > 0 && !expressions->texts))
-        return FAIL(error, WE_ERROR_ARGUMENT, "the expressions are NULL, or a count is negative");
-    if (expressions->count > WE_MAX_EXPRESSIONS || variables > WE_MAX_VARIABLES)
-        return FAIL(error, WE_ERROR_LIMIT, "at most %d expressions and %d variables are allowed",
-                    WE_MAX_EXPRESSIONS, WE_MAX_VARIABLES);
-    return true;
+static void read_parameter(lookup *each, int64_t index) {
+    builder *made = each->made;
+    const source *input = made->input;
+    const int64_t *counts = input->expressions.parameter_counts;
+    node parameter = {OP_PARAMETER, .index = (int32_t)index};
+    if (each->subscript == NO_SUBSCRIPT)
+        each->column = find_column(input, &each->name, false);
+    bool is_column = each->column != NO_COLUMN && each->column != OTHER_COLUMN;
+    bool has_value = !counts || index < counts[made->expression];
+    each->leaves[BY_NAME] = is_column ? variable(input, each->column) : parameter;
+    if (!is_column || has_value || is_stated(input->expressions.naming))
+        each->leaves[FROM_0] = each->leaves[FROM_1] = parameter;
+    if (is_column && has_value)
+        each->finding = COLUMN_OR_PARAMETER;
 }
 
-bool open_source(source *input, const we_expressions *expressions, int64_t variables,
-                 we_error *error) {
-    *input = (source){.variables = variables};
-    if (!check_counts(expressions, variables, error))
-        return false;
-    input->expressions = *expressions;
-    add_functions(input);
-    const char *wanted = expressions->dialect ? expressions->dialect : dialects[0].name;
-    char known[128] = "";
-    for (int i = 0, used = 0; i < COUNT_OF(dialects); i++) {
-        if (strcmp(wanted, dialects[i].name) == 0) {
-            input->dialect = &dialects[i];
-            return sort_names(input, error);
-        }
-        used += snprintf(known + used, sizeof known - used, " %s", dialects[i].name);
+static void read_constant(lookup *each, node constant) {
+    const source *input = each->made->input;
+    each->column = find_column(input, &each->name, false);
+    bool is_column = each->column != NO_COLUMN && each->column != OTHER_COLUMN;
+    each->leaves[BY_NAME] = is_column ? variable(input, each->column) : constant;
+    each->leaves[FROM_0] = each->leaves[FROM_1] = constant;
+    each->prefers_column = true;
+    if (is_default(input->dialect) && each->column != NO_COLUMN)
+        each->finding = is_column ? MISPLACED : LEFT_OUT;
+}
+
+/* Beside stated positions, any other name is still a column's. */
+static void read_column(lookup *each) {
+    const source *input = each->made->input;
+    const identifier *name = &each->name;
+    if (each->subscript >= 0 || name->length == 0)
+        return;
+    /* X1 for a column x1 is more likely a position in another tool's spelling. */
+    bool looks_indexed = (*name->start | 0x20) == 'x' && index_in(name, NO_SUBSCRIPT) >= 0;
+    each->column = find_column(input, name, !looks_indexed);
+    bool is_the_one = each->column == NO_COLUMN && name->length == 1 && *name->start == 'x' &&
+                      input->variables == 1;
+    each->leaves[BY_NAME] = variable(input, is_the_one ? 0 : each->column);
+    if (is_the_one || is_stated(input->expressions.naming))
+        each->leaves[FROM_0] = each->leaves[FROM_1] = each->leaves[BY_NAME];
+}
+
+/* The index by which the name may be a variable, or a negative number. */
+static int64_t position_in(const lookup *each, const we_dialect *spelling) {
+    if (each->subscript == QUOTED || *each->name.start != spelling->variable)
+        return NO_SUBSCRIPT;
+    int64_t index = index_in(&each->name, each->subscript);
+    return index < 0 && each->subscript == NO_SUBSCRIPT ? lowered_index(&each->name) : index;
+}
+
+static void look_up(lookup *each) {
+    const we_dialect *spelling = &each->made->input->dialect->public;
+    int64_t index = index_in(&each->name, each->subscript), position = position_in(each, spelling);
+    node constant = each->subscript == NO_SUBSCRIPT ? find_constant(&each->name) : nothing;
+    if (position >= 0)
+        read_position(each, position, index < 0);
+    else if (*each->name.start == spelling->parameter && index >= spelling->first_index)
+        read_parameter(each, index - spelling->first_index);
+    else if (exists(constant))
+        read_constant(each, constant);
+    else
+        read_column(each);
+}
+
+static void give_evidence(const lookup *each) {
+    evidence *found = each->made->evidence;
+    witness by = {each->name, each->made->expression};
+    for (int way = 0; way < READINGS; way++) {
+        if (!exists(each->leaves[way]))
+            record(found, RULES_OUT + way, by);
+        if (!each->prefers_column &&
+            !same_leaf(each->leaves[(way + 1) % READINGS], each->leaves[(way + 2) % READINGS]))
+            record(found, TELLS_APART + way, by);
     }
-    return FAIL(error, WE_ERROR_ARGUMENT, "unknown dialect '%.80s'; there are:%s", wanted, known);
+    if (each->finding != FINDINGS)
+        record(found, each->finding, by);
 }
 
-void close_source(source *input) {
-    free(input->names);
-    input->names = NULL;
-}
-
-static bool fail_unknown(const source *input, const lexer *scanner, const identifier *name,
-                         int64_t index) {
-    char hint[160] = "";
-    int used = 0;
-    for (int i = 0; i < COUNT_OF(dialects); i++)
-        if (indexes(&dialects[i], *name->start, index))
+static bool refuse_unknown(const lookup *each) {
+    const source *input = each->made->input;
+    const we_dialect *own = &input->dialect->public;
+    int64_t index = index_in(&each->name, each->subscript);
+    char hint[256] = "";
+    for (int i = 0, used = 0; i < DIALECT_COUNT; i++) {
+        const we_dialect *other = &dialects[i].public;
+        bool is_parameter = *each->name.start == other->parameter;
+        if (other != own && (is_parameter ? index : position_in(each, other)) >= other->first_index)
             used += snprintf(hint + used, sizeof hint - used, "%s%s",
-                             used ? ", " : "; dialects that have it: ", dialects[i].name);
-    if (find_function(input, *name) != NO_FUNCTION)
-        return FAIL_AT(scanner, name->start, WE_ERROR_SYNTAX, "'%.*s' needs arguments",
-                       shown_length(name), name->start);
-    const we_dialect *dialect = input->dialect;
-    return FAIL_AT(scanner, name->start, WE_ERROR_SYNTAX,
-                   "unknown name '%.*s': in the %s dialect variables start at %c%d and parameters "
-                   "at %c%d%s",
-                   shown_length(name), name->start, dialect->name, dialect->variable,
-                   dialect->first_index, dialect->parameter, dialect->first_index, hint);
+                             used ? ", " : "; dialects that have it: ", other->name);
+    }
+    we_naming asked = input->expressions.naming;
+    int first = asked == WE_NAMING_FROM_0 ? 0 : asked == WE_NAMING_FROM_1 ? 1 : own->first_index;
+    return FAIL(each->made->error, WE_ERROR_SYNTAX,
+                "unknown name '%.*s': in the %s dialect variables start at %c%d and parameters at "
+                "%c%d%s",
+                shown_length(&each->name), each->name.start, own->name, own->variable, first,
+                own->parameter, own->first_index, hint);
 }
 
-static bool resolve_indexed(const source *input, const lexer *scanner, const identifier *name,
-                            int64_t index, node *leaf) {
-    *leaf = indexed_leaf(input->dialect, *name->start, index);
-    if (!is_missing(input, *leaf))
-        return true;
-    const char *end = name->length > 1 ? name->start + name->length : strchr(name->start, ']') + 1;
-    return FAIL_AT(scanner, name->start, WE_ERROR_MISSING_INPUT,
-                   "there is no %.*s: the data has %" PRId64 " variable%s",
-                   (int)smaller(end - name->start, 80), name->start, input->variables,
-                   input->variables == 1 ? "" : "s");
+static bool refuse_name(const lookup *each) {
+    const source *input = each->made->input;
+    we_error *error = each->made->error;
+    const char *start = each->name.start;
+    int length = shown_length(&each->name);
+    int64_t position = position_in(each, &input->dialect->public);
+    if (each->column == SEVERAL_COLUMNS)
+        return FAIL(error, WE_ERROR_MISSING_INPUT, "several variables are named '%.*s'", length,
+                    start);
+    if (each->column == OTHER_COLUMN)
+        return FAIL(error, WE_ERROR_MISSING_INPUT, "the column named '%.*s' is not a variable",
+                    length, start);
+    if (each->subscript == QUOTED ||
+        (position >= 0 && each->subscript < 0 && input->expressions.naming == WE_NAMING_NAMES &&
+         (exists(each->leaves[own_base(input)]))))
+        return FAIL(error, WE_ERROR_MISSING_INPUT, "no variable is named '%.*s'", length, start);
+    if (position > 0 || (position == 0 && input->variables == 0)) {
+        char subscript[32] = "";
+        if (each->subscript >= 0)
+            snprintf(subscript, sizeof subscript, "[%" PRId64 "]", each->subscript);
+        return FAIL(error, WE_ERROR_MISSING_INPUT,
+                    "there is no %.*s%s: the data has %" PRId64 " variable%s", length, start,
+                    subscript, input->variables, input->variables == 1 ? "" : "s");
+    }
+    if (length == 1 && *start == 'x' && each->subscript == NO_SUBSCRIPT)
+        return FAIL(error, WE_ERROR_MISSING_INPUT,
+                    "'x' needs data of one variable, and this has %" PRId64, input->variables);
+    if (find_function(input->functions, &each->name))
+        return FAIL(error, WE_ERROR_SYNTAX, "'%.*s' needs arguments", length, start);
+    return refuse_unknown(each);
 }
 
-static const double *find_constant(const identifier *name) {
-    for (int i = 0; i < COUNT_OF(constants); i++)
-        if (spells(name, constants[i].name))
-            return &constants[i].value;
-    return NULL;
+static bool search_definition(builder *made, const identifier *name, int64_t subscript) {
+    int argument = find_argument(made->arguments, name);
+    *next_node(made) =
+        argument >= 0 ? (node){OP_PARAMETER, .index = argument} : find_constant(name);
+    return (subscript == NO_SUBSCRIPT && exists(*next_node(made))) ||
+           FAIL(made->error, WE_ERROR_SYNTAX,
+                "unknown name '%.*s': a definition can use only its arguments and constants",
+                shown_length(name), name->start);
 }
 
-bool search_name(const source *input, const lexer *scanner, identifier written, int64_t subscript,
-                 node *leaf) {
-    const identifier *name = &written;
-    int64_t index = index_in(written, subscript);
-    bool indexed = indexes(input->dialect, *name->start, index), plain = subscript == NO_SUBSCRIPT;
-    const double *constant = plain && !indexed ? find_constant(name) : NULL;
-    if (plain && input->name_count > 0 && (!indexed || input->dialect == dialects)) {
-        /* Columns headed P1 or PI are far more likely to be something else. */
-        bool any_case = !constant && !(indexed && *name->start == input->dialect->parameter);
-        *leaf = (node){.op = OP_VARIABLE, .index = find_column(input, name, any_case)};
-        if (leaf->index != NO_COLUMN)
-            return leaf->index != SEVERAL_COLUMNS ||
-                   FAIL_AT(scanner, name->start, WE_ERROR_MISSING_INPUT,
-                           "several variables are named '%.*s'", shown_length(name), name->start);
+bool search_name(builder *made, identifier name, int64_t subscript) {
+    if (made->arguments)
+        return search_definition(made, &name, subscript);
+    lookup each = {made, name, subscript, NO_COLUMN, {nothing, nothing, nothing}, FINDINGS, false};
+    look_up(&each);
+    node leaf = is_stated(made->naming) ? each.leaves[reading_for(made->naming)] : nothing;
+    if (!is_stated(made->input->expressions.naming)) {
+        /* A leaf of another reading stands in; the evidence has the expression read again. */
+        for (int way = 0; way < READINGS && !exists(leaf); way++)
+            leaf = each.leaves[way];
+        give_evidence(&each);
     }
-    if (indexed)
-        return resolve_indexed(input, scanner, name, index, leaf);
-    if (constant) {
-        *leaf = (node){.op = OP_LITERAL, .value = *constant};
-        return true;
+    if (leaf.op == OP_PARAMETER && made->input->dialect->public.anonymous_parameters)
+        leaf.value = made->mentions++;
+    *next_node(made) = leaf;
+    return exists(leaf) || refuse_name(&each);
+}
+
+bool names_agree_with_positions(const source *input, const we_dialect *spelling) {
+    for (int64_t i = 0; i < input->name_count; i++) {
+        identifier name = identifier_of(input->names[i].name);
+        int64_t index = index_in(&name, NO_SUBSCRIPT);
+        if (index >= 0 && (*name.start | 0x20) == 'x' &&
+            index - spelling->first_index != input->names[i].variable)
+            return false;
     }
-    if (plain && spells(name, "x")) {
-        *leaf = (node){.op = OP_VARIABLE};
-        return input->variables == 1 ||
-               FAIL_AT(scanner, name->start, WE_ERROR_MISSING_INPUT,
-                       "'x' needs data of one variable, and this has %" PRId64, input->variables);
+    return true;
+}
+
+/* Whether every variable that has a name is named after its position, as the dialect spells it. */
+static bool names_are_positions(const source *input) {
+    const we_dialect *spelling = &input->dialect->public;
+    for (int64_t i = 0; i < input->name_count; i++) {
+        identifier name = identifier_of(input->names[i].name);
+        if (input->names[i].variable != OTHER_COLUMN &&
+            (*name.start != spelling->variable || index_in(&name, NO_SUBSCRIPT) < 0))
+            return false;
     }
-    return fail_unknown(input, scanner, name, index);
+    return names_agree_with_positions(input, spelling);
+}
+
+void choose_positions(source *input) {
+    const we_dialect *spelling = &input->dialect->public;
+    we_naming asked = input->expressions.naming;
+    bool by_position = asked == WE_NAMING_FROM_0 || asked == WE_NAMING_FROM_1;
+    if (!by_position && !names_are_positions(input))
+        return;
+    int first = by_position ? asked == WE_NAMING_FROM_1 : spelling->first_index;
+    if (asked != WE_NAMING_ANY_BASE)
+        input->positions[0] =
+            (position_rule){spelling->variable, first, (uint32_t)input->variables};
+    if (!spelling->anonymous_parameters)
+        input->positions[1] =
+            (position_rule){spelling->parameter, spelling->first_index, INT32_MAX};
 }

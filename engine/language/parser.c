@@ -1,339 +1,333 @@
-/* Recursive descent over Julia's grammar, writing nodes in postfix order.
+/* Julia's grammar, by operator precedence, writing nodes in postfix order.
  *
- *   text           [":"] sum
+ *   text           [":" | result "="] sum
  *   sum            juxtaposition {("+" | "-" | "*" | "/") juxtaposition}             by priority
  *   juxtaposition  unary {unary}                      with no space between: 2x1, (x1 + 1)x2
  *   unary          prefixed | primary [exponent]
  *   prefixed       ("+" | "-" | "√" | "∛") unary
  *   exponent       "^" juxtaposition
- *   primary        number | name [subscript] | group | function arguments
+ *   primary        number | name [subscript] | "'" column "'" | group | function arguments
  *   subscript      "[" integer "]"
  *   group          "(" sum ")"
  *   arguments      "(" sum {"," sum} [","] ")"        an operator is a function too: +(a, b, c)
  *
- * What is inlined was measured. A rule that is copied into its callers gives each copy's branches
- * their own prediction, and one kept out of line keeps its variables out of the recursive frames,
- * whose size the header states at WE_MAX_NESTING.
- */
+ * The parser wants an operand and an operator in turn. Brackets and operators that are still open
+ * wait on a stack of its own, so deep nesting takes none of the caller's. */
 #include "language/names.h"
 
-#include <inttypes.h>
-#include <math.h>
+/* An operator closes those that wait with its own priority or a higher one. `^` closes none, and
+ * waits below a juxtaposition, which its exponent may hold. */
+typedef enum { BRACKET, SUM, PRODUCT, EXPONENT, JUXTAPOSITION, PREFIX } priority;
+
+static const struct {
+    uint8_t op, binding;
+} infixes[TOKEN_KINDS] = {['+'] = {OP_ADD, SUM},
+                          ['-'] = {OP_SUBTRACT, SUM},
+                          ['*'] = {OP_MULTIPLY, PRODUCT},
+                          ['/'] = {OP_DIVIDE, PRODUCT}};
+
+typedef struct {
+    uint8_t binding, op;
+    int32_t commas;         /* between a call's arguments so far */
+    const function *called; /* by a bracket, an exponent or a prefix; NULL in a group */
+    const char *place;      /* of what is called */
+} waiting;
+
+enum { USUAL_WAITING = 64 };
+
+/* At most a sum, a product and a juxtaposition wait at each level of nesting. */
+enum { MOST_WAITING = 4 * (WE_MAX_NESTING + 2) };
 
 typedef struct {
     lexer scanner;
-    const source *input;
-    node *nodes; /* with room for all that the text can make, and one to spare */
-    int32_t count;
+    builder *made;
+    waiting *bottom, *top, *last; /* the bottom one stands for the whole text */
     int depth;
-    int64_t parameters;
-    int64_t highest_parameter; /* the offset at which the text names it */
 } parser;
 
-/* The priority of `^` is in the grammar, since it binds tighter than a sign. */
-static const struct {
-    uint8_t op, priority;
-} infixes[TOKEN_KINDS] = {['+'] = {OP_ADD, 1},
-                          ['-'] = {OP_SUBTRACT, 1},
-                          ['*'] = {OP_MULTIPLY, 2},
-                          ['/'] = {OP_DIVIDE, 2},
-                          ['^'] = {OP_POWER, 0}};
-
-static bool parse_juxtaposition(parser *p);
-static bool parse_prefixed(parser *p);
-static bool parse_tighter(parser *p, int limit);
+typedef enum { FAILED, WANTS_OPERAND, WANTS_OPERATOR, FINISHED } progress;
 
 static int next_kind(const parser *p) {
     return p->scanner.kind;
 }
 
-static bool fail_here(const parser *p, const char *cause) {
-    return FAIL_AT(&p->scanner, p->scanner.start, WE_ERROR_SYNTAX, "%s", cause);
+static progress fail_here(const parser *p, const char *cause) {
+    set_error_at(&p->scanner, p->scanner.start, WE_ERROR_SYNTAX, "%s", cause);
+    return FAILED;
 }
 
-static ALWAYS_INLINE bool expect(parser *p, int kind, const char *cause) {
-    if (next_kind(p) != kind)
-        return fail_here(p, cause);
+/* Gives the builder's error its place. */
+static progress failed_at(const parser *p, const char *place) {
+    if (p->scanner.error->status != WE_ERROR_MEMORY)
+        point_at(p->scanner.text, place, p->scanner.error);
+    return FAILED;
+}
+
+static NEVER_INLINE bool move_to_heap(parser *p) {
+    waiting *larger_stack = malloc(MOST_WAITING * sizeof *larger_stack);
+    if (!larger_stack)
+        return OUT_OF_MEMORY(p->scanner.error);
+    p->bottom = memcpy(larger_stack, p->bottom, USUAL_WAITING * sizeof *larger_stack);
+    p->top = p->bottom + USUAL_WAITING - 1;
+    p->last = p->bottom + MOST_WAITING - 1;
+    return true;
+}
+
+static ALWAYS_INLINE bool push(parser *p) {
+    if (RARELY(p->top == p->last) && !move_to_heap(p))
+        return false;
+    p->top++;
+    return true;
+}
+
+/* Opens a level of nesting. */
+static ALWAYS_INLINE progress descend(parser *p, priority binding, const function *called,
+                                      const char *place) {
+    if (RARELY(++p->depth >= WE_MAX_NESTING)) {
+        set_error_at(&p->scanner, p->scanner.start, WE_ERROR_LIMIT,
+                     "an expression may nest at most %d levels deep", WE_MAX_NESTING);
+        return FAILED;
+    }
+    if (!push(p))
+        return FAILED;
+    *p->top = (waiting){binding, .called = called, .place = place};
+    return WANTS_OPERAND;
+}
+
+static NEVER_INLINE bool close_nested(parser *p, const waiting *closed) {
+    p->depth--;
+    return call(p->made, closed->called, closed->called->arity) || failed_at(p, closed->place);
+}
+
+static ALWAYS_INLINE bool close_operators(parser *p, priority binding) {
+    while (p->top->binding >= binding) {
+        const waiting *closed = p->top--;
+        if (RARELY(closed->binding == EXPONENT || closed->binding == PREFIX)) {
+            if (!close_nested(p, closed))
+                return false;
+            continue;
+        }
+        const node *last = next_node(p->made) - 1;
+        if (!apply_from(p->made, closed->op, last - subtree_size(last)))
+            return failed_at(p, p->scanner.start);
+    }
+    return true;
+}
+
+static ALWAYS_INLINE progress open_infix(parser *p, priority binding, operation op) {
+    if (!close_operators(p, binding) || !push(p))
+        return FAILED;
+    p->top->binding = binding;
+    p->top->op = op;
+    return WANTS_OPERAND;
+}
+
+static progress open_arguments(parser *p, const function *called, const char *place) {
     advance(&p->scanner);
-    return true;
-}
-
-static node *last_node(const parser *p) {
-    return &p->nodes[p->count - 1];
-}
-
-static node *next_node(const parser *p) {
-    return &p->nodes[p->count];
-}
-
-/* Keeps what has been written to next_node. */
-static bool append(parser *p) {
-    if (p->count == WE_MAX_NODES)
-        return FAIL_AT(&p->scanner, p->scanner.start, WE_ERROR_LIMIT,
-                       "an expression may have at most %d nodes", WE_MAX_NODES);
-    p->count++;
-    return true;
-}
-
-/* Applies `op` to the operands just parsed. */
-static NEVER_INLINE bool apply(parser *p, operation op) {
-    node *root = next_node(p);
-    root->op = op;
-    const node *first = first_operand(root);
-    *root = (node){.op = op, .index = (int32_t)(root - first) + subtree_size(first)};
-    if (RARELY(first->integer & root[-1].integer))
-        root->integer = op == OP_ADD || op == OP_SUBTRACT || op == OP_MULTIPLY || op == OP_NEGATE ||
-                        op == OP_ABS;
-    return append(p);
-}
-
-static bool descend(parser *p) {
-    return ++p->depth <= WE_MAX_NESTING ||
-           FAIL_AT(&p->scanner, p->scanner.start, WE_ERROR_LIMIT,
-                   "an expression may nest at most %d levels deep", WE_MAX_NESTING);
-}
-
-/* After an operand, takes the infix operators whose priority is above `limit`. */
-static ALWAYS_INLINE bool parse_infixes(parser *p, int limit) {
-    while (infixes[next_kind(p)].priority > limit) {
-        int kind = next_kind(p), priority = infixes[kind].priority;
+    if (RARELY(next_kind(p) == ')')) {
         advance(&p->scanner);
-        if (!parse_juxtaposition(p) ||
-            (infixes[next_kind(p)].priority > priority && !parse_tighter(p, priority)) ||
-            !apply(p, infixes[kind].op))
-            return false;
+        return call_in_general(p->made, called, 0) ? WANTS_OPERATOR : failed_at(p, place);
     }
-    return true;
+    return descend(p, BRACKET, called, place);
 }
 
-/* The copy that recurses, for the `* c` of `a + b * c`. */
-static bool parse_tighter(parser *p, int limit) {
-    return parse_infixes(p, limit);
-}
-
-static ALWAYS_INLINE bool parse_sum(parser *p) {
-    return parse_juxtaposition(p) && parse_infixes(p, 0);
-}
-
-/* Parses the arguments and applies `op` between each two. Returns their number, or -1. */
-static ALWAYS_INLINE int parse_arguments(parser *p, operation op) {
-    int count = 0;
+static ALWAYS_INLINE progress close_bracket(parser *p) {
+    if (RARELY(p->top == p->bottom))
+        return fail_here(p, "unmatched ')'");
+    waiting *closed = p->top;
     advance(&p->scanner);
-    while (next_kind(p) != ')') {
-        if (!parse_sum(p) || (count++ > 0 && !apply(p, op)))
-            return -1;
-        if (next_kind(p) != ')' && !expect(p, ',', "expected an operator or ')'"))
-            return -1;
+    if (RARELY(closed->called == &primitives[OP_SUBTRACT]) && closed->commas == 0) {
+        /* -(a)^2 is -(a^2), but -(a, b)^2 is (a - b)^2. */
+        closed->binding = PREFIX;
+        closed->called = &primitives[OP_NEGATE];
+        return WANTS_OPERATOR;
     }
+    p->top--;
+    p->depth--;
+    return !closed->called || call(p->made, closed->called, closed->commas + 1)
+               ? WANTS_OPERATOR
+               : failed_at(p, closed->place);
+}
+
+static ALWAYS_INLINE progress take_leaf(parser *p, identifier name, int64_t subscript) {
+    return append_name(p->made, name, subscript, name.start - p->scanner.text)
+               ? WANTS_OPERATOR
+               : failed_at(p, name.start);
+}
+
+static NEVER_INLINE progress parse_subscript(parser *p, identifier name) {
+    node index;
     advance(&p->scanner);
-    return count;
-}
-
-static NEVER_INLINE bool check_arity(const parser *p, const char *place, operation op, int count) {
-    bool any_number = op == OP_ADD || op == OP_MULTIPLY || op == OP_MIN || op == OP_MAX;
-    if (count < 0)
-        return false;
-    return count == arity_of(op) || (any_number && count > 0) ||
-           FAIL_AT(&p->scanner, place, WE_ERROR_SYNTAX, "'%s' takes %d argument%s, not %d",
-                   operator_table[op].public.name, arity_of(op), arity_of(op) == 1 ? "" : "s",
-                   count);
-}
-
-static NEVER_INLINE bool parse_call(parser *p, const char *place, operation op) {
-    return check_arity(p, place, op, parse_arguments(p, op)) && (arity_of(op) == 2 || apply(p, op));
-}
-
-static bool parse_operator_call(parser *p) {
-    const char *place = p->scanner.start;
-    int kind = next_kind(p);
-    if ((kind != '*' && kind != '/' && kind != '^') || place[1] != '(')
-        return fail_here(p, "expected an operand");
-    advance(&p->scanner);
-    return parse_call(p, place, infixes[kind].op);
-}
-
-static ALWAYS_INLINE bool append_name(parser *p, identifier name, int64_t subscript) {
-    node *leaf = next_node(p);
-    if (!resolve_name(p->input, &p->scanner, name, subscript, leaf))
-        return false;
-    int64_t needed = either(leaf->op == OP_PARAMETER, (int64_t)leaf->index + 1, 0);
-    p->highest_parameter =
-        either(needed > p->parameters, name.start - p->scanner.text, p->highest_parameter);
-    p->parameters = larger(needed, p->parameters);
-    return append(p);
-}
-
-static bool parse_subscript(parser *p, identifier name) {
-    node *index = next_node(p);
-    advance(&p->scanner);
-    if (next_kind(p) != TOKEN_NUMBER || !read_number(&p->scanner, index) || !index->integer)
+    if (next_kind(p) != TOKEN_NUMBER || !read_number(&p->scanner, &index) || !index.integer)
         return fail_here(p, "an index must be an integer");
     advance_to(&p->scanner, p->scanner.number_end);
-    return expect(p, ']', "expected ']'") &&
-           append_name(p, name, index->value < INT32_MAX ? (int64_t)index->value : INT32_MAX);
+    if (next_kind(p) != ']')
+        return fail_here(p, "expected ']'");
+    advance(&p->scanner);
+    return take_leaf(p, name, index.value < INT32_MAX ? (int64_t)index.value : INT32_MAX);
 }
 
-static NEVER_INLINE bool parse_name(parser *p) {
+static NEVER_INLINE progress parse_quoted(parser *p) {
+    const char *start = p->scanner.end, *closing = strchr(start, '\'');
+    if (!closing)
+        return fail_here(p, "unterminated quote");
+    advance_to(&p->scanner, closing + 1);
+    return take_leaf(p, (identifier){start, (int)(closing - start), 0}, QUOTED);
+}
+
+static ALWAYS_INLINE progress parse_name(parser *p) {
     identifier name = take_name(&p->scanner);
     if (next_kind(p) == '(') {
-        int function = find_function(p->input, name);
-        if (function != NO_FUNCTION)
-            return parse_call(p, name.start, function);
-        if (!after_space(&p->scanner))
-            return FAIL_AT(&p->scanner, name.start, WE_ERROR_SYNTAX, "unknown function '%.*s'",
-                           shown_length(&name), name.start);
+        const function *called = find_function(p->made->input->functions, &name);
+        if (called)
+            return open_arguments(p, called, name.start);
+        if (!after_space(&p->scanner)) {
+            refuse_function(p->made, &(identifier){name.start, name.length, name.key});
+            return failed_at(p, name.start);
+        }
     }
     if (RARELY(next_kind(p) == '[') && !after_space(&p->scanner))
         return parse_subscript(p, name);
-    return append_name(p, name, NO_SUBSCRIPT);
+    return take_leaf(p, name, NO_SUBSCRIPT);
 }
 
-static bool parse_number(parser *p) {
-    if (!read_number(&p->scanner, next_node(p)) || !append(p))
-        return false;
+static ALWAYS_INLINE progress parse_number(parser *p) {
+    if (!read_number(&p->scanner, next_node(p->made)))
+        return FAILED;
+    if (!append_number(p->made))
+        return failed_at(p, p->scanner.start);
     advance_to(&p->scanner, p->scanner.number_end);
-    return true;
+    return WANTS_OPERATOR;
 }
 
-static NEVER_INLINE bool parse_group(parser *p) {
-    advance(&p->scanner);
-    return parse_sum(p) && expect(p, ')', "expected an operator or ')'");
+/* -2^2 is -(2^2), except from a tool that prints a negative constant without brackets. */
+static progress parse_negative_number(parser *p, const char *place) {
+    if (parse_number(p) == FAILED)
+        return FAILED;
+    if (next_kind(p) == '^' &&
+        !(*p->scanner.start == '^' && p->made->input->dialect->bare_negatives))
+        return descend(p, PREFIX, &primitives[OP_NEGATE], place) == FAILED ? FAILED
+                                                                           : WANTS_OPERATOR;
+    node *number = next_node(p->made) - 1;
+    number->value = number->integer ? 0 - number->value : -number->value;
+    return WANTS_OPERATOR;
 }
 
-static ALWAYS_INLINE bool parse_primary(parser *p) {
-    switch (next_kind(p)) {
-    case '(': return parse_group(p);
-    case TOKEN_NAME: return parse_name(p);
-    case TOKEN_NUMBER: return parse_number(p);
-    default: return parse_operator_call(p);
-    }
+static const function *power_at(const parser *p, const char *place) {
+    return *place == '^' ? p->made->input->functions->power : &primitives[OP_POWER];
 }
 
-/* `named` if the base started with a name. */
-static bool parse_exponent(parser *p, bool named) {
-    /* Julia defines ℯ^x as exp(x); a power of the rounded constant drifts from it. */
-    bool natural = named && last_node(p)->value == M_E;
-    p->count -= natural;
-    advance(&p->scanner);
-    return parse_juxtaposition(p) && apply(p, natural ? OP_EXP : OP_POWER);
-}
-
-static ALWAYS_INLINE bool parse_unary(parser *p) {
-    int kind = next_kind(p);
-    if (kind == '+' || kind == '-' || kind == TOKEN_SQRT || kind == TOKEN_CBRT)
-        return parse_prefixed(p);
-    return parse_primary(p) && (next_kind(p) != '^' || parse_exponent(p, kind == TOKEN_NAME));
-}
-
-static bool apply_prefix(parser *p, int kind, bool touches_number) {
-    if (kind == '+')
-        return true;
-    if (kind != '-')
-        return apply(p, kind == TOKEN_SQRT ? OP_SQRT : OP_CBRT);
-    node *last = last_node(p);
-    if (!touches_number || last->op != OP_LITERAL) /* -2^2 is -(2^2) */
-        return apply(p, OP_NEGATE);
-    last->value = last->integer ? 0 - last->value : -last->value;
-    return true;
-}
-
-static bool parse_prefixed(parser *p) {
-    int kind = next_kind(p);
+/* An operand that starts with an operator: a prefix, or a call such as *(a, b). */
+static NEVER_INLINE progress parse_prefixed(parser *p) {
     const char *place = p->scanner.start;
+    int kind = next_kind(p);
+    bool is_sign = kind == '+' || kind == '-', is_root = kind == TOKEN_SQRT || kind == TOKEN_CBRT;
+    if (!is_sign && !is_root && ((kind != '*' && kind != '/' && kind != '^') || place[1] != '('))
+        return fail_here(p, "expected an operand");
     advance(&p->scanner);
     bool adjacent = !after_space(&p->scanner);
-    if (adjacent && next_kind(p) == '(' && (kind == '+' || kind == '-')) {
-        /* -(a)^2 is -(a^2), but -(a, b)^2 is (a - b)^2. */
-        int count = parse_arguments(p, infixes[kind].op);
-        return (count == 1 || check_arity(p, place, infixes[kind].op, count)) &&
-               (next_kind(p) != '^' || parse_exponent(p, false)) &&
-               (count > 1 || apply_prefix(p, kind, false));
+    if (!is_root && adjacent && next_kind(p) == '(')
+        return open_arguments(p, kind == '^' ? power_at(p, place) : &primitives[infixes[kind].op],
+                              place);
+    if (kind == '+')
+        return WANTS_OPERAND;
+    if (kind == '-' && adjacent && next_kind(p) == TOKEN_NUMBER)
+        return parse_negative_number(p, place);
+    operation op = kind == '-' ? OP_NEGATE : kind == TOKEN_SQRT ? OP_SQRT : OP_CBRT;
+    return descend(p, PREFIX, &primitives[op], place);
+}
+
+static ALWAYS_INLINE progress parse_operand(parser *p) {
+    switch (next_kind(p)) {
+    case '(': advance(&p->scanner); return descend(p, BRACKET, NULL, NULL);
+    case TOKEN_NAME: return parse_name(p);
+    case TOKEN_NUMBER: return parse_number(p);
+    default: return next_kind(p) == '\'' ? parse_quoted(p) : parse_prefixed(p);
     }
-    bool touches_number = adjacent && next_kind(p) == TOKEN_NUMBER;
-    bool parsed = descend(p) && parse_unary(p) && apply_prefix(p, kind, touches_number);
-    p->depth--;
-    return parsed;
 }
 
 static bool is_juxtaposed(const parser *p) {
     int kind = next_kind(p);
-    if (RARELY(kind == TOKEN_NAME || kind == TOKEN_SQRT || kind == TOKEN_CBRT))
+    if (kind == TOKEN_NAME || kind == TOKEN_SQRT || kind == TOKEN_CBRT)
         return !after_space(&p->scanner);
-    return RARELY(kind == '(') && p->scanner.start == p->scanner.number_end;
+    return kind == '(' && p->scanner.start == p->scanner.number_end;
 }
 
-static bool parse_juxtaposition(parser *p) {
-    bool parsed = descend(p) && parse_unary(p);
-    while (parsed && is_juxtaposed(p))
-        parsed = parse_unary(p) && apply(p, OP_MULTIPLY);
-    p->depth--;
-    return parsed;
-}
-
-static bool parse_text(parser *p, tree *out) {
-    int64_t length = (int64_t)strnlen(p->scanner.text, WE_MAX_TEXT_BYTES + 1);
-    if (length > WE_MAX_TEXT_BYTES)
-        return FAIL_AT(&p->scanner, p->scanner.text, WE_ERROR_LIMIT,
-                       "an expression may have at most %d bytes", WE_MAX_TEXT_BYTES);
-    /* A byte makes at most an operand and the product that joins it to its neighbour. */
-    if (!RESERVE(out->nodes, smaller(2 * length, WE_MAX_NODES) + 1))
-        return OUT_OF_MEMORY(p->scanner.error);
-    p->nodes = out->nodes.items;
-    advance_to(&p->scanner, p->scanner.text);
-    if (next_kind(p) == TOKEN_END)
-        return fail_here(p, "the expression is empty");
-    if (next_kind(p) == ':')
+/* Whatever follows an operand but + - * / and a closing bracket. */
+static NEVER_INLINE progress parse_other_operator(parser *p) {
+    const char *place = p->scanner.start;
+    if (next_kind(p) == '^') {
         advance(&p->scanner);
-    return parse_sum(p) &&
-           (next_kind(p) == TOKEN_END ||
-            fail_here(p, next_kind(p) == ')' ? "unmatched ')'" : "expected an operator"));
-}
-
-static bool check_parameters(parser *p, int64_t index) {
-    const we_dialect *dialect = p->input->dialect;
-    if (dialect->anonymous_parameters && p->parameters == 1) {
-        p->parameters = 0;
-        for (node *each = p->nodes; each <= last_node(p); each++)
-            if (each->op == OP_PARAMETER)
-                each->index = (int32_t)p->parameters++;
+        return descend(p, EXPONENT, power_at(p, place), place);
     }
-    const char *place = p->scanner.text + p->highest_parameter;
-    const int64_t *counts = p->input->expressions.parameter_counts;
-    if (counts && counts[index] < 0)
-        return FAIL(p->scanner.error, WE_ERROR_ARGUMENT, "a parameter count is negative");
-    if (p->parameters > WE_MAX_PARAMETERS || (counts && counts[index] > WE_MAX_PARAMETERS))
-        return FAIL_AT(&p->scanner, place, WE_ERROR_LIMIT,
-                       "an expression may have at most %d parameters", WE_MAX_PARAMETERS);
-    if (counts && p->parameters > counts[index])
-        return FAIL_AT(&p->scanner, place, WE_ERROR_MISSING_INPUT,
-                       "there is no %c%" PRId64 ": the expression has %" PRId64
-                       " parameter value%s",
-                       dialect->parameter, p->parameters - 1 + dialect->first_index, counts[index],
-                       counts[index] == 1 ? "" : "s");
-    return true;
+    if (is_juxtaposed(p))
+        return open_infix(p, JUXTAPOSITION, OP_MULTIPLY);
+    if (!close_operators(p, SUM))
+        return FAILED;
+    if (p->top == p->bottom)
+        return next_kind(p) == TOKEN_END ? FINISHED : fail_here(p, "expected an operator");
+    if (next_kind(p) != ',' || !p->top->called)
+        return fail_here(p, "expected an operator or ')'");
+    advance(&p->scanner);
+    if (next_kind(p) == ')')
+        return WANTS_OPERATOR;
+    p->top->commas++;
+    return WANTS_OPERAND;
 }
 
-bool parse_expression(const source *input, int64_t index, tree *out, we_error *error) {
-    const char *text = input->expressions.texts[index];
-    parser p = {.scanner = {.text = text, .error = error}, .input = input};
-    bool parsed = text ? parse_text(&p, out) && check_parameters(&p, index)
-                       : FAIL(error, WE_ERROR_ARGUMENT, "an expression's text is NULL");
-    out->nodes.count = p.count;
-    out->parameters = p.parameters;
-    if (!parsed) {
+static ALWAYS_INLINE progress parse_operator(parser *p) {
+    int kind = next_kind(p);
+    if (kind == ')')
+        return close_operators(p, SUM) ? close_bracket(p) : FAILED;
+    if (infixes[kind].binding == BRACKET)
+        return parse_other_operator(p);
+    advance(&p->scanner);
+    return open_infix(p, infixes[kind].binding, infixes[kind].op);
+}
+
+static bool parse_sum(parser *p) {
+    progress state = WANTS_OPERAND;
+    while (state == WANTS_OPERAND) {
+        state = parse_operand(p);
+        while (state == WANTS_OPERATOR)
+            state = parse_operator(p);
+    }
+    return state == FINISHED;
+}
+
+/* Julia prints `:(...)`, and PySR `y = ...`. */
+static void skip_opening(parser *p) {
+    bool any_name = p->made->input->dialect->names_result;
+    if (next_kind(p) == ':') {
+        advance(&p->scanner);
+    } else if (next_kind(p) == TOKEN_NAME && (any_name || *p->scanner.start == 'y')) {
+        lexer ahead = p->scanner;
+        if ((take_name(&ahead).length == 1 || any_name) && ahead.kind == '=')
+            advance_to(&p->scanner, ahead.end);
+    }
+}
+
+bool read_text(builder *made, const char *whole, const char *start) {
+    waiting usual[USUAL_WAITING];
+    usual[0] = (waiting){.binding = BRACKET};
+    parser p = {{whole, .error = made->error}, made, usual, usual, usual + USUAL_WAITING - 1, 0};
+    int64_t length = (int64_t)strnlen(whole, WE_MAX_TEXT_BYTES + 1);
+    if (length > WE_MAX_TEXT_BYTES)
+        return FAIL_AT(&p.scanner, whole, WE_ERROR_LIMIT, "an expression may have at most %d bytes",
+                       WE_MAX_TEXT_BYTES);
+    /* A byte makes at most an operand and the product that joins it to its neighbour. */
+    made->room = (int32_t)smaller(2 * length, WE_MAX_NODES);
+    if (!reserve_room(made, 0))
+        return false;
+    advance_to(&p.scanner, start);
+    if (next_kind(&p) == TOKEN_END)
+        return fail_here(&p, "the expression is empty");
+    if (!made->arguments)
+        skip_opening(&p);
+    bool parsed = parse_sum(&p);
+    if (!parsed && made->error->status != WE_ERROR_MEMORY)
         blame_bad_token(&p.scanner);
-        error->expression = index;
-    }
-    return parsed;
-}
-
-bool parse_alone(const we_expressions *expressions, int64_t variables, int64_t index, tree *out,
-                 we_error *error) {
-    source input;
-    bool parsed = open_source(&input, expressions, variables, error);
-    if (parsed && (index < 0 || index >= expressions->count))
-        parsed = FAIL(error, WE_ERROR_ARGUMENT, "there is no expression %" PRId64, index);
-    parsed = parsed && parse_expression(&input, index, out, error);
-    close_source(&input);
+    if (p.bottom != usual)
+        free(p.bottom);
     return parsed;
 }

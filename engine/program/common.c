@@ -10,7 +10,7 @@ enum { MIN_USERS = 8, MIN_SAMPLED_USERS = 3, MIN_USERS_PER_THOUSAND = 8 };
 
 typedef struct {
     subtree key;
-    uint64_t origin; /* a hash of the expression's text */
+    uint64_t origin; /* a hash of the expression's tree */
     int64_t saving;
 } candidate;
 
@@ -74,10 +74,13 @@ static bool consider(candidates *found, const node *root, bool is_base, uint64_t
     return true;
 }
 
-static bool collect(candidates *found, const tree *expression, const char *text) {
-    uint64_t origin = 0xcbf29ce484222325; /* FNV-1a */
-    for (; *text; text++)
-        origin = (origin ^ (uint8_t)*text) * 0x100000001b3;
+static bool collect(candidates *found, const tree *expression) {
+    uint64_t origin = 0;
+    for (int64_t i = 0; i < expression->nodes.count; i++) {
+        uint64_t halves[2];
+        memcpy(halves, &expression->nodes.items[i], sizeof halves);
+        origin = hash_of(origin ^ origin >> 29 ^ halves[0], 64) + halves[1];
+    }
     for (int64_t i = 0; i < smaller(expression->nodes.count, SAMPLE_NODES); i++) {
         const node *root = &expression->nodes.items[i];
         if (!consider(found, root, false, origin) ||
@@ -136,7 +139,9 @@ bool choose_common(const source *input, int max_columns, common_subtrees *common
     for (int64_t nodes = 0; ok && sampled < wanted && nodes < SAMPLE_NODES; sampled++) {
         int64_t index = sampled * expressions / wanted;
         if (parse_expression(input, index, &expression, error))
-            ok = collect(&found, &expression, input->expressions.texts[index]);
+            ok = collect(&found, &expression);
+        else if (error->status == WE_ERROR_AMBIGUOUS)
+            break; /* lowering will report it */
         else
             ok = error->status != WE_ERROR_MEMORY;
         nodes += expression.nodes.count;

@@ -10,6 +10,7 @@ warpeval_test_program(test_engine
   SOURCES accuracy.c allocator.c arithmetic.c cards.c conformance.c division.c handles.c host.c huge.c language.c
           limits.c machine.c main.c memory.c neighbours.c observer.c operands.c options.c oracle.c
           outputs.c reference.c sizes.c tour.c
+          arrays.c definitions.c dialects.c literals.c naming.c reading.c
   LIBRARIES warpeval_objects engine_test_support PkgConfig::MPFR ${CMAKE_DL_LIBS})
 target_link_options(test_engine PRIVATE
   LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=free
@@ -41,7 +42,8 @@ add_custom_command(OUTPUT ${locales}/de_DE/LC_NUMERIC
 target_sources(test_engine PRIVATE ${locales}/de_DE/LC_NUMERIC)
 
 set(suite test_engine ${CMAKE_CURRENT_SOURCE_DIR}/conformance)
-warpeval_test(engine.language COMMAND ${suite} cpu language limits reference)
+warpeval_test(engine.language COMMAND ${suite} cpu language naming dialects definitions arrays
+                                      literals limits reference)
 set_tests_properties(engine.language PROPERTIES ENVIRONMENT LOCPATH=${locales})
 foreach(subject cpu-scalar cpu-avx2 cpu-avx512)
   warpeval_test(engine.${subject} COMMAND ${suite} ${subject})

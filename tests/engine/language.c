@@ -5,90 +5,7 @@
 #include <string.h>
 
 #include "job.h"
-
-enum { VARIABLES = 6 };
-
-static const double x[VARIABLES] = {2, 3, 5, 7, 11, 13}, p[] = {100, 200, 300};
-
-static double value_of(we_expressions expression, int variables) {
-    we_error error;
-    we_matrix row = {.values = x, .rows = 1, .variables = variables};
-    double result;
-    OK(we_evaluate_cpu(subject.engine, &expression, &row, p, &result, &error));
-    return result;
-}
-
-static void assert_value(we_expressions expression, int variables, double expected) {
-    double result = value_of(expression, variables);
-    if (!same_bits(result, expected))
-        fail_msg("%s gave %.17g, not %.17g", expression.texts[0], result, expected);
-}
-
-static we_error error_of(we_expressions expression, const char *mention) {
-    we_error error;
-    if (we_explain(&expression, VARIABLES, 0, &error) == WE_OK)
-        fail_msg("%s was accepted", expression.texts[0]);
-    g_autofree char *cause = g_strndup(error.message, strcspn(error.message, "\n"));
-    if (!strstr(cause, mention))
-        fail_msg("the error for %s does not mention %s: %s", expression.texts[0], mention, cause);
-    return error;
-}
-
-#define TEXT(text, ...) ((we_expressions){.count = 1, .texts = (const char *[]){text}, __VA_ARGS__})
-#define JULIA(text) TEXT(text, .dialect = NULL)
-
-static void dialects_spell_variables_and_parameters(void **state) {
-    (void)state;
-    assert_string_equal(we_dialect_at(0)->name, "julia");
-    assert_value(TEXT("x1 + p2", .dialect = "julia"), VARIABLES, 202);
-    assert_value(TEXT("X1 * X6", .dialect = "operon"), VARIABLES, 26);
-    assert_value(TEXT("x0 * x5", .dialect = "pysr"), VARIABLES, 26);
-    assert_value(TEXT("x0 * t1 + t0", .dialect = "srtree"), VARIABLES, 500);
-    assert_value(TEXT("t0 + x0 * t0 - t0 / x2", .dialect = "srtree"), VARIABLES, 440);
-    assert_value(TEXT("a0 + pow(Abs(a1), 2) / x", .dialect = "esr"), 1, 20100);
-    assert_value(TEXT("a0 + a0", .dialect = "esr"), 1, 200);
-    assert_value(JULIA("x + x1"), 1, 4);
-    error_of(JULIA("x + x1"), "x");
-    error_of(JULIA("x0"), "pysr");
-    error_of(TEXT("x6", .dialect = "pysr"), "x6");
-    error_of(TEXT("X0", .dialect = "operon"), "X0");
-}
-
-static void aliases_work_in_every_dialect(void **state) {
-    (void)state;
-    static const char *const equals[][2] = {{"Abs(-2.5)", "abs(-2.5)"},
-                                            {"Sqrt(2)", "sqrt(2)"},
-                                            {"pow(2, 0.3)", "2^0.3"},
-                                            {"Recip(3)", "1/3"},
-                                            {"sqr(1.1)", "1.1^2"},
-                                            {"ln(7)", "log(7)"},
-                                            {"2**3**2", "512"},
-                                            {"-2**2", "-4"},
-                                            {"--3", "3"},
-                                            {"1--3", "4"},
-                                            {"abs (-3)", "3"},
-                                            {"pow(1.1, 3)", "1.1^3"},
-                                            {"1\xc2\xa0+ 2.*3", "7"},
-                                            {"max(1, 3, 2)", "3"}};
-    for (int index = 0; we_dialect_at(index); index++)
-        for (int i = 0; i < COUNT(equals); i++)
-            assert_value(TEXT(equals[i][0], .dialect = we_dialect_at(index)->name), VARIABLES,
-                         value_of(JULIA(equals[i][1]), VARIABLES));
-}
-
-static void names_stand_for_variables(void **state) {
-    (void)state;
-    static const char *const names[VARIABLES] = {"mass", "x1", NULL, "θ", "x0", "r_k"};
-    assert_value(TEXT("2mass * r_k", .variable_names = names), VARIABLES, 52);
-    assert_value(TEXT("2Mass * R_K", .variable_names = names), VARIABLES, 52);
-    assert_value(TEXT("θ - x3", .variable_names = names), VARIABLES, 2);
-    assert_value(TEXT("x1 * x0", .variable_names = names), VARIABLES, 33);
-    assert_value(TEXT("x1 * x0", .variable_names = names, .dialect = "pysr"), VARIABLES, 6);
-    assert_value(TEXT("x1 * r_k", .variable_names = names, .dialect = "pysr"), VARIABLES, 39);
-    error_of(TEXT("a", .variable_names = (const char *[VARIABLES]){"a", "b", "a"}), "several");
-    error_of(TEXT("mas", .variable_names = names), "mas");
-    error_of(TEXT("masses", .variable_names = names), "masses");
-}
+#include "reading.h"
 
 static void missing_inputs_are_named(void **state) {
     (void)state;
@@ -265,9 +182,7 @@ static void literals_round_correctly(void **state) {
     assert_value(JULIA(above), 1, 9007199254740994);
 }
 
-TEST_GROUP(language, cmocka_unit_test(dialects_spell_variables_and_parameters),
-           cmocka_unit_test(aliases_work_in_every_dialect),
-           cmocka_unit_test(names_stand_for_variables), cmocka_unit_test(missing_inputs_are_named),
+TEST_GROUP(language, cmocka_unit_test(missing_inputs_are_named),
            cmocka_unit_test(errors_carry_a_caret),
            cmocka_unit_test(a_malformed_token_is_blamed_first),
            cmocka_unit_test(a_function_needs_its_whole_name),

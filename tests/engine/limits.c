@@ -45,16 +45,13 @@ static void *parse_on_thread(void *text) {
     return we_explain(&expression, 2, 0, NULL) == WE_OK ? text : NULL;
 }
 
-/* These shapes pass through the most functions at each level. */
+/* These shapes keep the most operators open at each level. */
 static void nesting_fits_the_stated_stack(void **state) {
     (void)state;
-#if !defined(NDEBUG) || defined(__SANITIZE_ADDRESS__) /* the figure is for a release build */
-    skip();
-#endif
     static const char *const openings[] = {"x1 + x1*(", "x1 + x1*2abs(", "x1 + x1*-("};
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    assert_int_equal(pthread_attr_setstacksize(&attributes, 2 << 20), 0);
+    assert_int_equal(pthread_attr_setstacksize(&attributes, 128 << 10), 0);
     for (int i = 0; i < COUNT(openings); i++) {
         g_autofree char *text = nested(openings[i], "x1", ")", WE_MAX_NESTING - 1);
         pthread_t thread;

@@ -25,6 +25,11 @@ enum { EXIT_USAGE = 2, EXIT_SKIPPED = 77 };
     GROUP(memory, true)                                                                            \
     GROUP(tour, true)                                                                              \
     GROUP(language, false)                                                                         \
+    GROUP(naming, false)                                                                           \
+    GROUP(dialects, false)                                                                         \
+    GROUP(definitions, false)                                                                      \
+    GROUP(arrays, false)                                                                           \
+    GROUP(literals, false)                                                                         \
     GROUP(limits, false)                                                                           \
     GROUP(reference, false)                                                                        \
     GROUP(faults, false)                                                                           \

@@ -89,11 +89,11 @@ static void fail_each_allocation(allocator source, session *run, const test_job 
 }
 
 static test_job *varied_job(int64_t rows) {
-    static const char *const names[] = {"mass", "speed"};
+    static const char *const names[] = {"X1", "X2"};
     test_job *job = job_new(rows, COUNT(names), WE_FLOAT64);
     job->variable_names = names;
     add_tree_of_repeats(job, COMPILES || rows >= MANY_ROWS ? 2 : 6);
-    add_sharing_expressions(job, "mass / speed");
+    add_sharing_expressions(job, "x1 / x2");
     return job;
 }
 
