@@ -10,6 +10,8 @@
 /* A cell may feel a change more than the yardstick does: it is allowed the ratio to this power. */
 #define SPEED_SENSITIVITY 1.5
 #define WAITING_SENSITIVITY 2.0
+/* Little of a call is handovers: five times as slow, they cost a 1 ms call on two threads 7%. */
+#define HANDOVER_SENSITIVITY 0.055
 
 /* For a round in which some thread was always waiting. */
 #define LONGEST_STRETCH 20.0
@@ -84,6 +86,11 @@ static drift_range host_drift(const cell_record *base, const cell_record *new) {
         double ratio = change(base, new, median_reading, timed_parts[i].name);
         range = widened(range, pow(ratio * timed_parts[i].scatter, SPEED_SENSITIVITY),
                         pow(ratio / timed_parts[i].scatter, SPEED_SENSITIVITY));
+    }
+    if (base->axes.threads != 1) {
+        double ratio =
+            pow(change(base, new, median_reading, YARDSTICK_HANDOVER), HANDOVER_SENSITIVITY);
+        range = widened(range, ratio, ratio);
     }
     /* Equal waits do not cancel: one side's may have missed most of its samples. */
     range.low /= pow(fmax(1, over_rounds(base, stretch, NULL)), WAITING_SENSITIVITY);

@@ -1,5 +1,7 @@
 """compare, regress and history from the command line, on pretend revisions."""
 
+import collections
+import csv
 import json
 import shutil
 import xml.etree.ElementTree as xml
@@ -197,3 +199,16 @@ def test_a_fit_that_got_faster_by_getting_worse_is_named(repository):
     result = repository.warpeval("history", folder, "--config", repository.config, "--fill", "HEAD")
     assert result.stdout.count("    fits ") == 1
     assert f"fits worse (loss ratio 0.1 to 0.3) at {hasty[:10]} Stop early" in result.stdout
+
+
+def test_the_yardstick_is_read_in_pairs_in_every_round(repository):
+    out = repository.outside / "out.h5"
+    assert repository.warpeval("run", repository.config, "--out", out).returncode == 0
+    text = repository.warpeval("export", out, "--table", "yardsticks").stdout
+    readings = list(csv.DictReader(text.splitlines()))
+    counts = collections.Counter(reading["part"] for reading in readings)
+    rounds = 2 * 3
+    assert counts["arithmetic"] == counts["text"] == counts["memory"] == 4 * rounds
+    assert counts["handover"] == rounds
+    assert counts["waiting"] == counts["elapsed"] == 4 * rounds
+    assert all(float(one["seconds"]) > 0 for one in readings if one["part"] in ("text", "memory"))

@@ -174,12 +174,14 @@ static void add_reading(round_record *round, const char *part, double seconds) {
         (yardstick_record){g_intern_string(part), seconds};
 }
 
+/* All zeros is a calm host without a card. */
 typedef struct {
-    double arithmetic, memory, waiting; /* two times, and a share of the round */
-    double clock;                       /* of the card; 0 for a CPU cell */
+    double arithmetic, memory, handover; /* how much slower each part is: 0.3 is 30% */
+    double waiting;                      /* a share of the round */
+    double clock;                        /* of the card */
 } machine_state;
 
-static const machine_state calm = {1, 1, 0, 0};
+static const machine_state calm = {0};
 
 /* The new kernel is `factor` times as slow, and is half of the base's time. */
 static void expect_on(machine_state before, machine_state after, double factor,
@@ -194,8 +196,9 @@ static void expect_on(machine_state before, machine_state after, double factor,
         for (guint reading = 0; reading < 2 * cell->rounds->len; reading++) {
             round_record *round = ROUND_AT(cell, reading / 2);
             round->sm_clock_mhz = machine.clock ? machine.clock : NAN;
-            add_reading(round, YARDSTICK_ARITHMETIC, machine.arithmetic);
-            add_reading(round, YARDSTICK_MEMORY, machine.memory);
+            add_reading(round, YARDSTICK_ARITHMETIC, 1 + machine.arithmetic);
+            add_reading(round, YARDSTICK_HANDOVER, 1 + machine.handover);
+            add_reading(round, YARDSTICK_MEMORY, 1 + machine.memory);
             add_reading(round, YARDSTICK_ELAPSED, 7.0 + reading);
             add_reading(round, YARDSTICK_WAITING, 3.0 + reading * machine.waiting);
         }
@@ -205,26 +208,28 @@ static void expect_on(machine_state before, machine_state after, double factor,
 }
 
 static void a_change_that_the_yardstick_explains_is_undecided(G_GNUC_UNUSED void **state) {
-    const machine_state slow = {1.3, 1, 0, 0}, busy = {1, 1, 0.3, 0};
+    const machine_state slow = {.arithmetic = 0.3}, busy = {.waiting = 0.3};
     expect_on(calm, calm, 1.2, "slower", 1);
     expect_on(calm, slow, 1.6, "undecided", 0);
     expect_on(calm, busy, 1.6, "undecided", 0);
     expect_on(busy, busy, 1.6, "undecided", 0);
-    expect_on(calm, (machine_state){1, 1.8, 0, 0}, 1.6, "undecided", 0);
-    expect_on(calm, (machine_state){1, 1.25, 0, 0}, 1.2, "slower", 1);
+    expect_on(calm, (machine_state){.memory = 0.8}, 1.6, "undecided", 0);
+    expect_on(calm, (machine_state){.memory = 0.25}, 1.2, "slower", 1);
+    expect_on(calm, (machine_state){.handover = 4}, 1.15, "undecided", 0);
+    expect_on(calm, (machine_state){.handover = 4}, 1.25, "slower", 1);
     expect_on(calm, slow, 2.5, "slower", 1);
     expect_on(slow, calm, 1.2, "slower", 1);
     expect_on(slow, calm, 0.5, "undecided", 0);
     expect_on(calm, slow, 1, "same", 0);
     expect_on(slow, calm, 1, "undecided", 0);
-    expect_on(calm, (machine_state){1, 1, 0.9, 0}, 9, "undecided", 2);
+    expect_on(calm, (machine_state){.waiting = 0.9}, 9, "undecided", 2);
 }
 
 static void only_the_cards_clock_explains_a_kernels_time(G_GNUC_UNUSED void **state) {
-    const machine_state card = {1, 1, 0, 1980};
-    expect_on(card, (machine_state){1, 1, 0, 1600}, 1.2, "undecided", 0);
-    expect_on(card, (machine_state){1.1, 1, 0, 1980}, 1.2, "slower", 1);
-    expect_on(card, (machine_state){1.2, 1, 0, 1980}, 1.2, "undecided", 0);
+    const machine_state card = {.clock = 1980};
+    expect_on(card, (machine_state){.clock = 1600}, 1.2, "undecided", 0);
+    expect_on(card, (machine_state){.arithmetic = 0.1, .clock = 1980}, 1.2, "slower", 1);
+    expect_on(card, (machine_state){.arithmetic = 0.2, .clock = 1980}, 1.2, "undecided", 0);
 }
 
 static void a_fit_that_got_worse_fails_however_fast(G_GNUC_UNUSED void **state) {
