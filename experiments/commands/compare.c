@@ -27,10 +27,11 @@ static const struct argp parser = {
     .parser = parse_option,
     .children = children,
     .args_doc = "BASE.h5 NEW.h5",
-    .doc = "Tell which cells are faster, slower, the same or undecided.\v"
-           "Exit codes: 1 a cell is slower, wrong or fits worse; 2 cells of the baseline could not be "
-           "compared, or an undecided time looks slower; else 0.\n\n"
-           "Example:\n  warpeval compare before.h5 after.h5 --threshold 3 --format markdown"};
+    .doc =
+        "Tell which cells are faster, slower, the same or undecided.\v"
+        "Exit codes: 1 a cell is slower, wrong or fits worse; 2 cells of the baseline could not be "
+        "compared, or an undecided time looks slower; else 0.\n\n"
+        "Example:\n  warpeval compare before.h5 after.h5 --threshold 3 --format markdown"};
 
 static int compare(const compare_request *request) {
     g_autoptr(GError) error = NULL;

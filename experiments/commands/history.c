@@ -57,12 +57,11 @@ static const char *commit_of(const history *past, const history_series *series, 
 }
 
 /* The suspects are all commits since the last one surely at the old level, measured or not. */
-static char *word_suspects(const history *past, const history_series *series,
-                           size_t earliest, size_t latest) {
+static char *word_suspects(const history *past, const history_series *series, size_t earliest,
+                           size_t latest) {
     const char *last = commit_of(past, series, latest);
-    g_autofree char *range =
-        g_strdup_printf("%.*s..%.*s", SHORT_COMMIT, commit_of(past, series, earliest - 1),
-                        SHORT_COMMIT, last);
+    g_autofree char *range = g_strdup_printf(
+        "%.*s..%.*s", SHORT_COMMIT, commit_of(past, series, earliest - 1), SHORT_COMMIT, last);
     g_autofree char *count = GIT(NULL, "rev-list", "--first-parent", "--count", range, "--");
     if (g_strcmp0(count, "1") != 0)
         return g_strdup_printf("in %s (%s commits)", range, count ? count : "several");

@@ -68,7 +68,8 @@ static const struct argp parser = {
     .args_doc = "BASE_REV [NEW_REV]",
     .doc = "Build two revisions, measure them in turn and compare them. NEW_REV is the working "
            "tree unless given. The checkout is only read.\v"
-           "Exit codes: 1 a cell is slower, wrong or fits worse; 2 could not compare, or an undecided time looks slower; 125 a revision does not "
+           "Exit codes: 1 a cell is slower, wrong or fits worse; 2 could not compare, or an "
+           "undecided time looks slower; 125 a revision does not "
            "build or, in a bisection, cannot be judged; else 0.\n\n"
            "Examples:\n  warpeval regress main\n  git bisect run warpeval regress v0.1.0"};
 
@@ -81,7 +82,9 @@ static suite_runner *open_side(const regress_request *request, const char *progr
     g_autofree char *path = request->save ? g_build_filename(request->save, file, NULL) : NULL;
     if (path && !make_folder(request->save, error))
         return NULL;
-    run_options run = {.program = program, .out = g_intern_string(path), .advice = "remove them, or --save to another folder"};
+    run_options run = {.program = program,
+                       .out = g_intern_string(path),
+                       .advice = "remove them, or --save to another folder"};
     return open_suite(&request->shared, run, error);
 }
 

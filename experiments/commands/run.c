@@ -12,7 +12,8 @@ enum { OUT = 256, RESUME, OVERWRITE, DRY_RUN, ONLY, SHARD, NO_CUPTI, COUNTERS_ON
 static const struct argp_option options[] = {
     {"out", OUT, "FILE.h5", 0, "The results file (default: results/NAME.h5)", 0},
     {"resume", RESUME, NULL, 0, "Measure only what the file still lacks", 0},
-    {"overwrite", OVERWRITE, NULL, 0, "Replace the file's results, once the new ones are finished", 0},
+    {"overwrite", OVERWRITE, NULL, 0, "Replace the file's results, once the new ones are finished",
+     0},
     {"dry-run", DRY_RUN, NULL, 0, "List the cells and the memory that each needs", 0},
     {"only", ONLY, "KEY=VALUE", 0,
      "Keep the cells with this value of an axis, or of `sweep`; may be repeated", 0},

@@ -46,8 +46,8 @@ static bool start(suite_runner *runner, const run_options *options, GError **err
     if (!request || (options->out && !(runner->journal = journal_lock(options->out, error))))
         return false;
     if (runner->journal &&
-        !journal_may_write(runner->journal, options->resume || options->overwrite,
-                           options->advice, error))
+        !journal_may_write(runner->journal, options->resume || options->overwrite, options->advice,
+                           error))
         return false;
     bool resumes = options->resume && runner->journal && journal_finds_results(runner->journal);
     bool with_ceilings = !resumes && !options->no_ceilings && options->mode != MODE_COUNTERS_ONLY;
@@ -145,7 +145,8 @@ static bool run_pass(suite_runner *runner, GArray *order, pass_kind pass, guint 
     bool going = true;
     bool started[MAX_EVALUATORS] = {false};
     for (guint first = 0; going && first < order->len; first++) {
-        int64_t group = cell_worker_group(CELL_AT(runner->results, g_array_index(order, guint, first)));
+        int64_t group =
+            cell_worker_group(CELL_AT(runner->results, g_array_index(order, guint, first)));
         if (started[group])
             continue;
         started[group] = true;

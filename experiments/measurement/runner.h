@@ -14,8 +14,8 @@ typedef struct {
     const char *out;     /* NULL keeps the results in memory alone */
     bool resume, overwrite;
     const char *advice; /* ends the refusal if `out` has results, and neither of those is set */
-    const char *only;  /* KEY=VALUE filters, one a line, or NULL */
-    const char *shard; /* "I/N", or NULL */
+    const char *only;   /* KEY=VALUE filters, one a line, or NULL */
+    const char *shard;  /* "I/N", or NULL */
     run_mode mode;
     bool no_ceilings;
     bool quiet; /* no progress; cells that are wrong or fail are still named */

@@ -117,7 +117,8 @@ static GStrv read_words(const char *threads, const char *thread, const char *fil
     return g_strsplit(g_file_get_contents(path, &text, NULL, NULL) ? g_strstrip(text) : "", " ", 0);
 }
 
-/* An evaluator may be a program of its own, so children count too. 0 if the system keeps no account. */
+/* An evaluator may be a program of its own, so children count too. 0 if the system keeps no
+ * account. */
 static double seconds_waited(const char *process) {
     g_autofree char *threads = g_build_filename("/proc", process, "task", NULL);
     g_autoptr(GDir) folder = g_dir_open(threads, 0, NULL);

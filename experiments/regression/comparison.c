@@ -16,9 +16,9 @@
 #define PLAIN_GAP 1.25
 #define PLAIN_RATIO 2.0
 
-const char *const verdict_names[VERDICT_COUNT] = {"wrong", "worse",         "slower", "missing",
-                                                  "not comparable", "faster", "undecided",
-                                                  "same",           "new",    "skipped"};
+const char *const verdict_names[VERDICT_COUNT] = {
+    "wrong",  "worse",     "slower", "missing", "not comparable",
+    "faster", "undecided", "same",   "new",     "skipped"};
 
 static const char *intern(char *owned) {
     g_autofree char *text = owned;
@@ -107,7 +107,8 @@ static bool is_comparable(const comparison *compared, finding *found) {
 }
 
 static void add_findings(comparison *compared, const cell_record *base, const cell_record *new) {
-    finding found = {.cell = {base, new}, .seconds = {NAN, NAN}, .ratio = {NAN, NAN, NAN}, .drift = {NAN, NAN}};
+    finding found = {
+        .cell = {base, new}, .seconds = {NAN, NAN}, .ratio = {NAN, NAN, NAN}, .drift = {NAN, NAN}};
     if (!is_comparable(compared, &found)) {
         g_array_append_val(compared->findings, found);
         return;

@@ -52,7 +52,7 @@ typedef struct {
     const char *time;   /* which was judged, or NULL if there is no ratio */
     sample_kind kind;
     double seconds[SIDES];
-    estimate ratio; /* new over base */
+    estimate ratio;    /* new over base */
     drift_range drift; /* 1 to 1 for paired rounds, in which drift cancels */
     /* Undecided, but above the threshold, and above 1 by the evidence of this time alone. */
     bool suspect;

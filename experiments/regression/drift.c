@@ -39,7 +39,8 @@ static double median_reading(const round_record *round, const char *part) {
     return median((const void *)seconds->data, seconds->len);
 }
 
-/* Within each pair of readings. A total can fall, since a thread that ends takes its share along. */
+/* Within each pair of readings. A total can fall, since a thread that ends takes its share along.
+ */
 static double growth(const round_record *round, const char *part) {
     g_autoptr(GArray) totals = readings_of(round, part);
     double sum = 0;

@@ -18,7 +18,8 @@ extern const char *const evidence_names[EVIDENCE_COUNT];
 /* NaN if it was not measured, or the cell is NULL. */
 double cell_evidence(const cell_record *cell, evidence_id evidence);
 
-/* Sentences on a missing yardstick, on the skipped cells, and on whatever besides the source differs between the sides. */
+/* Sentences on a missing yardstick, on the skipped cells, and on whatever besides the source
+ * differs between the sides. */
 GStrv comparison_notes(const comparison *compared);
 
 #endif

@@ -6,9 +6,9 @@
 static const struct {
     const char *table;
     guint columns;
-} first_layout[] = {{"runs", 41},   {"elsewhere", 21}, {"cells", 78},   {"sweeps", 3},
-                    {"launches", 10}, {"metrics", 3},    {"kernels", 6},  {"traced_modules", 14},
-                    {"rounds", 12}, {"samples", 21},   {"modules", 15}};
+} first_layout[] = {{"runs", 41},     {"elsewhere", 21}, {"cells", 78},  {"sweeps", 3},
+                    {"launches", 10}, {"metrics", 3},    {"kernels", 6}, {"traced_modules", 14},
+                    {"rounds", 12},   {"samples", 21},   {"modules", 15}};
 
 char *list_columns(const GArray *columns) {
     GString *list = g_string_new(NULL);

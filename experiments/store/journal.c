@@ -72,8 +72,8 @@ result_set *results_read(const char *path, GError **error) {
     g_autoptr(result_set) results = found.results;
     close(descriptor);
     if (found.replacing)
-        fprintf(stderr, "%s: a run that is to replace it has not ended; reading the older results\n",
-                path);
+        fprintf(stderr,
+                "%s: a run that is to replace it has not ended; reading the older results\n", path);
     if (found.replacing || (!results && !found.damaged))
         return results_read_hdf5(path, error);
     if (found.damaged) {
@@ -140,8 +140,10 @@ bool journal_finds_results(const results_journal *journal) {
 bool journal_may_write(const results_journal *journal, bool allowed, const char *advice,
                        GError **error) {
     if (has_file(journal) && !is_results_file(journal->path))
-        return FAIL(error, "%s is not a results file, so it is not replaced: remove it, or "
-                    "write to another file", journal->path);
+        return FAIL(error,
+                    "%s is not a results file, so it is not replaced: remove it, or "
+                    "write to another file",
+                    journal->path);
     return allowed || !journal_finds_results(journal) ||
            FAIL(error, "%s already has results: %s",
                 journal->worth_keeping ? journal->journal_path : journal->path, advice);
@@ -236,8 +238,10 @@ bool journal_finish_run(results_journal *journal, const result_set *results, GEr
     if (!results_write(results, beside, error))
         return false;
     journal->worth_keeping = false;
-    return FAIL(error, "%s keeps its older results, because the new ones lack the times of %s. They are in %s",
-                journal->path, axes_key(&lost->axes), beside);
+    return FAIL(
+        error,
+        "%s keeps its older results, because the new ones lack the times of %s. They are in %s",
+        journal->path, axes_key(&lost->axes), beside);
 }
 
 void journal_free(results_journal *journal) {

@@ -108,7 +108,8 @@ static bool check_same_entrants(const GPtrArray *parts, const char *const *paths
             if (cell->entrant_hash != first[evaluator].cell->entrant_hash ||
                 cell->entrant_version != first[evaluator].cell->entrant_version)
                 return FAIL(error, "%s and %s come from different code of the entrant %s",
-                            first[evaluator].path, paths[i], axis_text(&cell->axes, AXIS_EVALUATOR));
+                            first[evaluator].path, paths[i],
+                            axis_text(&cell->axes, AXIS_EVALUATOR));
         }
     }
     return true;

@@ -147,26 +147,26 @@ static void load_that_spares_a_sample_is_no_regression(G_GNUC_UNUSED void **stat
     expect_verdicts(compared, "undecided, slower", 1);
 }
 
-/* Gives the base rounds of 2 ms, and the new side the same times `factors`, which end with 0. */
-static void expect_after_rounds(const double *factors, const char *expected, int code) {
+/* Gives the base rounds of 2 ms, and the new side the same times `factors`. */
+static void expect_undecided(int rounds, const double *factors, int code) {
     g_autoptr(simulation) whole = simulate(1, 0.001, 0);
-    for (; *factors; factors++) {
-        whole->side[NEW].kernel_factor[0] = 2 * *factors - 1;
+    for (int round = 0; round < rounds; round++) {
+        whole->side[NEW].kernel_factor[0] = 2 * factors[round] - 1;
         comparison_free(compare_after(whole, 1));
     }
     g_autoptr(comparison) compared = compare_after(whole, 0);
-    expect_verdicts(compared, expected, code);
+    expect_verdicts(compared, "undecided", code);
 }
 
 static void undecided_times_that_look_slower_do_not_pass(G_GNUC_UNUSED void **state) {
-    expect_after_rounds((double[]){1.1, 0}, "undecided", 0);
-    expect_after_rounds((double[]){0.6, 0}, "undecided", 0);
-    expect_after_rounds((double[]){0.9, 1.4, 1, 1.2, 0}, "undecided", 0);
-    expect_after_rounds((double[]){10, 0}, "undecided", 2);
-    expect_after_rounds((double[]){1.3, 0}, "undecided", 2);
-    expect_after_rounds((double[]){3, 12, 4, 10, 0}, "undecided", 2);
-    expect_after_rounds((double[]){1, 9, 8, 10, 0}, "undecided", 2);
-    expect_after_rounds((double[]){1.15, 1.25, 1.12, 1.2, 0}, "undecided", 2);
+    expect_undecided(1, (double[]){1.1}, 0);
+    expect_undecided(1, (double[]){0.6}, 0);
+    expect_undecided(4, (double[]){0.9, 1.4, 1, 1.2}, 0);
+    expect_undecided(1, (double[]){10}, 2);
+    expect_undecided(1, (double[]){1.3}, 2);
+    expect_undecided(4, (double[]){3, 12, 4, 10}, 2);
+    expect_undecided(4, (double[]){1, 9, 8, 10}, 2);
+    expect_undecided(4, (double[]){1.15, 1.25, 1.12, 1.2}, 2);
 }
 
 static void add_reading(round_record *round, const char *part, double seconds) {
@@ -233,7 +233,7 @@ static void only_the_cards_clock_explains_a_kernels_time(G_GNUC_UNUSED void **st
 }
 
 static void a_fit_that_got_worse_fails_however_fast(G_GNUC_UNUSED void **state) {
-    const fit_quality after[] = {{0.1, 0.5},  {0.2, 0.5},    {0.1, 0.45}, {0.102, 0.49},
+    const fit_quality after[] = {{0.1, 0.5},  {0.2, 0.5}, {0.1, 0.45}, {0.102, 0.49},
                                  {0.05, 0.6}, {0.2, NAN}, {NAN, NAN}};
     g_autoptr(simulation) whole = simulate(G_N_ELEMENTS(after), 0.002, 0);
     for (size_t i = 0; i < G_N_ELEMENTS(after); i++) {
