@@ -1,5 +1,5 @@
-target_sources(harness PRIVATE check.c machine.c nvml.c plan.c profile.c progress.c runner.c
-                               summary.c timeline.c timing.c trial.c workbench.c
+target_sources(harness PRIVATE check.c job.c loss_range.c machine.c nvml.c plan.c profile.c progress.c roster.c runner.c
+                               summary.c timeline.c timing.c trial.c witness.c workbench.c
                                worker_process.c worker_serve.c yardstick.c)
 target_link_libraries(harness PRIVATE ${CMAKE_DL_LIBS})
 

@@ -4,19 +4,25 @@
  *
  * A loss needs every row, which is too much for the reference. So a witness engine evaluates the
  * sampled expressions as a matrix; that matrix is checked like any other, and its mean squared
- * errors, summed here, are what the losses must be. */
+ * errors, summed here, are what the losses must be. An entrant's values may differ from the
+ * witness's: only where its loss then does too is the reference run over every row. */
 #include "measurement/check.h"
 
+#include "measurement/loss_range.h"
+#include "measurement/witness.h"
 #include "suite/random.h"
+#include "support/parallel.h"
 
 #include <float.h>
 #include <math.h>
+#include <stdatomic.h>
 
 enum {
     MAX_RESULTS = 1 << 18,
     MAX_EXPRESSIONS = 256, /* of a sample: each window on a card costs a transfer */
     MIN_ROWS = 96,
     WINDOWS = 3,
+    PIECE_RESULTS = 1024, /* that a thread computes at a time */
     WITNESS_RESULTS = 1 << 23,
     WHOLE_READ_BYTES = 1 << 24
 };
@@ -30,13 +36,15 @@ struct expected_results {
     double *losses;           /* [count], for a loss */
     check_outcome witness;
 };
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(expected_results, expected_free)
 
-bool engine_succeeded(we_status status, const we_error *failure, GError **error) {
-    if (status != WE_OK)
-        g_set_error_literal(error, g_quark_from_static_string("engine"), (int)status,
-                            failure->message);
-    return status == WE_OK;
+/* A matrix in host memory or, if that is NULL, the job's on the card. */
+typedef struct {
+    const void *memory;
+    entrant_job *job;
+} result_place;
+
+static result_place place_of(entrant_job *job) {
+    return (result_place){job->public.output == WE_ENTRANT_HOST ? job->public.matrix : NULL, job};
 }
 
 static bool out_of_memory(GError **error) {
@@ -69,6 +77,29 @@ static void choose_sample(expected_results *expected, const check_request *reque
     expected->window_starts[2] = rows - width;
 }
 
+typedef struct {
+    expected_results *expected;
+    const check_request *request;
+    const we_matrix *x; /* the windows' rows */
+    atomic_bool has_failed;
+    we_error failure;
+} reference_work;
+
+static void walk_expressions(void *context, int64_t first, int64_t end) {
+    reference_work *work = context;
+    const check_request *request = work->request;
+    for (int64_t i = first; i < end; i++) {
+        int64_t index = work->expected->expressions[i];
+        we_error failure;
+        we_status status = we_reference_within(&request->list->expressions, index, work->x,
+                                               request->parameters + request->list->offsets[index],
+                                               work->x->type, request->accuracy,
+                                               work->expected->cells + i * work->x->rows, &failure);
+        if (status != WE_OK && !atomic_exchange(&work->has_failed, true))
+            work->failure = failure;
+    }
+}
+
 static bool compute_reference(expected_results *expected, const check_request *request,
                               GError **error) {
     we_matrix x = request->data->x;
@@ -83,19 +114,9 @@ static bool compute_reference(expected_results *expected, const check_request *r
         memcpy(values + window * window_bytes,
                (const char *)x.values + expected->window_starts[window] * row_bytes, window_bytes);
     x.values = values;
-    we_error first_failure = {0};
-#pragma omp parallel for schedule(dynamic) if (expected->count * x.rows > 256)
-    for (int64_t i = 0; i < expected->count; i++) {
-        int64_t index = expected->expressions[i];
-        we_error failure;
-        if (we_reference(&request->list->expressions, index, &x,
-                         request->parameters + request->list->offsets[index], x.type,
-                         expected->cells + i * x.rows, &failure) != WE_OK) {
-#pragma omp critical
-            first_failure = failure;
-        }
-    }
-    return engine_succeeded(first_failure.status, &first_failure, error);
+    reference_work work = {expected, request, &x, .failure = {0}};
+    parallel_for(expected->count, PIECE_RESULTS / x.rows + 1, walk_expressions, &work);
+    return engine_succeeded(work.failure.status, &work.failure, error);
 }
 
 static double value_at(const void *values, we_precision precision, int64_t index) {
@@ -106,14 +127,9 @@ static double value_at(const void *values, we_precision precision, int64_t index
 /* Where `bytes` of a result can be read: in place, or in `scratch`. NULL on failure. */
 static const void *fetch(result_place result, int64_t offset, int64_t bytes, void *scratch,
                          GError **error) {
-    const char *source = (const char *)result.memory + offset;
-    if (!result.device)
-        return source;
-    we_error failure;
-    return engine_succeeded(we_device_read(result.device, scratch, source, bytes, &failure),
-                            &failure, error)
-               ? scratch
-               : NULL;
+    if (result.memory)
+        return (const char *)result.memory + offset;
+    return job_read(result.job, scratch, offset, bytes, error) ? scratch : NULL;
 }
 
 static void compare_window(const expected_results *expected, int64_t sampled, int64_t window,
@@ -146,12 +162,12 @@ static bool compare_matrix(const expected_results *expected, result_place result
                            check_outcome *outcome, GError **error) {
     int64_t window_bytes = expected->window_rows * precision_bytes(expected->precision);
     int64_t all_bytes = window_offset(expected, expected->all_expressions, 0);
-    bool read_whole = result.device && all_bytes <= WHOLE_READ_BYTES;
+    bool read_whole = !result.memory && all_bytes <= WHOLE_READ_BYTES;
     g_autofree void *scratch = g_malloc(read_whole ? all_bytes : window_bytes);
     if (read_whole && !fetch(result, 0, all_bytes, scratch, error))
         return false;
     if (read_whole)
-        result = (result_place){NULL, scratch};
+        result = (result_place){scratch, NULL};
     for (int64_t i = 0; i < expected->count; i++)
         for (int64_t window = 0; window < expected->windows; window++) {
             int64_t offset =
@@ -164,37 +180,6 @@ static bool compare_matrix(const expected_results *expected, result_place result
     return true;
 }
 
-static bool evaluate_witness(const expected_results *expected, const check_request *request,
-                             void *matrix, GError **error) {
-    const expression_list *list = request->list;
-    g_autofree const char **texts = g_new(const char *, expected->count);
-    g_autofree int64_t *counts = g_new(int64_t, expected->count);
-    g_autoptr(GArray) parameters = g_array_sized_new(false, false, sizeof(double), 1);
-    for (int64_t i = 0; i < expected->count; i++) {
-        int64_t index = expected->expressions[i];
-        texts[i] = list->expressions.texts[index];
-        counts[i] = list->expressions.parameter_counts[index];
-        g_array_append_vals(parameters, request->parameters + list->offsets[index], counts[i]);
-    }
-    we_expressions sampled = list->expressions;
-    sampled.count = expected->count;
-    sampled.texts = texts;
-    sampled.parameter_counts = counts;
-    we_data *data = NULL;
-    we_batch *batch = NULL;
-    we_error failure;
-    we_status status = we_data_create(request->witness, &request->data->x, NULL,
-                                      expected->precision, &data, &failure);
-    if (status == WE_OK)
-        status = we_batch_create(data, &sampled, NULL, &batch, &failure);
-    if (status == WE_OK)
-        status = we_evaluate(batch, data, (const void *)parameters->data, WE_OUTPUT_HOST, matrix,
-                             &failure);
-    we_batch_destroy(batch);
-    we_data_destroy(data);
-    return engine_succeeded(status, &failure, error);
-}
-
 static bool compute_losses(expected_results *expected, const check_request *request,
                            GError **error) {
     int64_t rows = expected->all_rows;
@@ -202,10 +187,11 @@ static bool compute_losses(expected_results *expected, const check_request *requ
         g_try_malloc0_n(expected->count * rows, precision_bytes(expected->precision));
     if (!matrix)
         return out_of_memory(error);
-    if (!evaluate_witness(expected, request, matrix, error))
+    g_autoptr(witness_batch) witness =
+        witness_new(request, expected->expressions, expected->count, expected->precision, error);
+    if (!witness || !witness_evaluate(witness, witness->parameters, WE_OUTPUT_HOST, matrix, error))
         return false;
     expected->losses = g_new(double, expected->count);
-#pragma omp parallel for if (expected->count * rows > 65536)
     for (int64_t i = 0; i < expected->count; i++) {
         long double sum = 0;
         for (int64_t row = 0; row < rows; row++) {
@@ -215,7 +201,7 @@ static bool compute_losses(expected_results *expected, const check_request *requ
         }
         expected->losses[i] = (double)sum / (double)rows;
     }
-    return compare_matrix(expected, (result_place){NULL, matrix}, true, &expected->witness, error);
+    return compare_matrix(expected, (result_place){matrix, NULL}, true, &expected->witness, error);
 }
 
 expected_results *expected_new(const check_request *request, GError **error) {
@@ -244,61 +230,72 @@ int64_t expected_bytes(const expected_results *expected) {
            (int64_t)sizeof(we_reference_cell);
 }
 
-bool expected_poison(const expected_results *expected, result_place result, GError **error) {
-    we_error failure;
-    if (result.device)
-        return engine_succeeded(
-            we_device_fill(result.device, result.memory, POISON_BYTE,
-                           window_offset(expected, expected->all_expressions, 0), &failure),
-            &failure, error);
+bool expected_poison(const expected_results *expected, entrant_job *job, GError **error) {
+    const we_entrant_job *outputs = &job->public;
+    if (outputs->output == WE_ENTRANT_DEVICE)
+        return job_fill(job, POISON_BYTE, error);
     if (expected->losses)
-        memset(result.memory, POISON_BYTE, expected->all_expressions * sizeof(double));
+        memset(outputs->losses, POISON_BYTE, expected->all_expressions * sizeof(double));
     for (int64_t i = 0; !expected->losses && i < expected->count; i++)
         for (int64_t window = 0; window < expected->windows; window++)
-            memset((char *)result.memory +
+            memset((char *)outputs->matrix +
                        window_offset(expected, expected->expressions[i], window),
                    POISON_BYTE, expected->window_rows * precision_bytes(expected->precision));
     return true;
 }
 
-/* A sum of squares has no cancellation, so any order of summing is within rows x epsilon. */
-static bool loss_agrees(double loss, double expected, int64_t rows) {
+static bool loss_agrees(double loss, double expected, double tolerance) {
     if (!isfinite(expected))
         return loss == expected || (isnan(loss) && isnan(expected));
-    return fabs(loss - expected) <= expected * (double)(rows + 4) * DBL_EPSILON + DBL_MIN;
+    return fabs(loss - expected) <= expected * tolerance + DBL_MIN;
 }
 
-bool expected_compare(const expected_results *expected, result_place result, check_outcome *outcome,
-                      GError **error) {
-    *outcome = expected->witness;
-    if (!expected->losses)
-        return compare_matrix(expected, result, false, outcome, error);
+static bool compare_losses(const expected_results *expected, const check_request *request,
+                           const double *losses, check_outcome *outcome, GError **error) {
     for (int64_t i = 0; i < expected->count && !outcome->fault; i++) {
-        double loss = ((const double *)result.memory)[expected->expressions[i]];
-        if (loss_agrees(loss, expected->losses[i], expected->all_rows))
+        int64_t index = expected->expressions[i];
+        bool allowed = loss_agrees(losses[index], expected->losses[i], summing_error(request));
+        if (!allowed && !request->has_witness_bits &&
+            !reference_allows_loss(request, index, losses[index], &allowed, error))
+            return false;
+        if (allowed)
             continue;
-        g_autofree char *fault =
-            g_strdup_printf("the loss of expression %" G_GINT64_FORMAT
-                            " is %.17g, and its checked results give %.17g",
-                            expected->expressions[i] + 1, loss, expected->losses[i]);
+        g_autofree char *fault = g_strdup_printf("the loss of expression %" G_GINT64_FORMAT
+                                                 " is %.17g, and its checked results give %.17g",
+                                                 index + 1, losses[index], expected->losses[i]);
         outcome->fault = g_intern_string(fault);
-        outcome->expression = expected->expressions[i];
+        outcome->expression = index;
     }
+    int64_t nonfinite = 0;
+    for (int64_t i = 0; i < expected->all_expressions; i++)
+        nonfinite += !isfinite(losses[i]);
+    outcome->nonfinite_share = (double)nonfinite / (double)expected->all_expressions;
     return true;
 }
 
-bool first_column_mean(result_place result, const we_matrix *x, double *mean, GError **error) {
-    int64_t size = precision_bytes(x->type), piece = WHOLE_READ_BYTES / size;
+bool expected_compare(const expected_results *expected, const check_request *request,
+                      entrant_job *job, check_outcome *outcome, GError **error) {
+    *outcome = expected->witness;
+    if (expected->losses)
+        return compare_losses(expected, request, job->public.losses, outcome, error);
+    bool compared = compare_matrix(expected, place_of(job), false, outcome, error);
+    outcome->nonfinite_share = (double)outcome->nonfinite / (double)outcome->checked;
+    return compared;
+}
+
+bool first_column_mean(entrant_job *job, double *mean, GError **error) {
+    we_precision precision = job->public.precision;
+    int64_t size = precision_bytes(precision), piece = WHOLE_READ_BYTES / size;
     g_autofree void *scratch = g_malloc(WHOLE_READ_BYTES);
     long double sum = 0;
-    for (int64_t first = 0; first < x->rows; first += piece) {
-        int64_t rows = MIN(piece, x->rows - first);
-        const void *values = fetch(result, first * size, rows * size, scratch, error);
+    for (int64_t first = 0; first < job->public.rows; first += piece) {
+        int64_t rows = MIN(piece, job->public.rows - first);
+        const void *values = fetch(place_of(job), first * size, rows * size, scratch, error);
         if (!values)
             return false;
         for (int64_t row = 0; row < rows; row++)
-            sum += value_at(values, x->type, row);
+            sum += value_at(values, precision, row);
     }
-    *mean = (double)(sum / x->rows);
+    *mean = (double)(sum / job->public.rows);
     return true;
 }

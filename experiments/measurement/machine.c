@@ -1,7 +1,7 @@
 #include "measurement/machine.h"
 
 #include "build_commit.h"
-#include "measurement/check.h"
+#include "measurement/job.h"
 #include "measurement/nvml.h"
 #include "suite/set_source.h"
 #include "support/numbers.h"

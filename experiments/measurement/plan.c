@@ -2,6 +2,7 @@
 
 #include "measurement/cupti/cupti_pass.h"
 #include "measurement/machine.h"
+#include "measurement/roster.h"
 #include "store/tables.h"
 #include "support/names.h"
 
@@ -48,8 +49,8 @@ static void estimate_memory(cell_record *cell) {
                   .variables = workload->variables,
                   .steps = axes->steps,
                   .precision = axes->precision,
-                  .output = axes->output};
-    cell->device_bytes = axes->evaluator == WE_CPU ? 0 : we_device_bytes(&job);
+                  .output = axes_give_matrix(axes) ? axes->output : WE_OUTPUT_LOSS};
+    cell->device_bytes = cell_on_gpu(cell) ? we_device_bytes(&job) : 0;
 }
 
 static char *too_large(int64_t needed, int64_t present, const char *where) {
@@ -61,7 +62,7 @@ static char *too_large(int64_t needed, int64_t present, const char *where) {
 /* NULL if the cell can run. */
 static char *find_obstacle(const cell_record *cell, const run_record *run, const char *no_gpu,
                            int64_t host_bytes) {
-    bool on_gpu = cell->axes.evaluator != WE_CPU;
+    bool on_gpu = cell_on_gpu(cell);
     if (on_gpu && no_gpu)
         return g_strconcat("no GPU: ", no_gpu, NULL);
     if (on_gpu && cell->device_bytes > run->gpu_memory_bytes)
@@ -80,14 +81,17 @@ static bool add_cell(result_set *plan, const suite_config *config, workload_cach
     cell->sampling = planned->sampling;
     cell->expected = config_find_set(config, cell->axes.set)->expect.value;
     table_copy_list(TABLE_SWEEPS, cell->sweeps, planned->sweeps);
+    cell->reason = planned->absence;
+    if (cell->reason) {
+        cell->status = CELL_SKIPPED;
+        return true;
+    }
     workload_cache_trim(cache);
-    if (!workload_describe(cache, &cell->axes, &cell->workload, error))
-        return false;
-    estimate_memory(cell);
-    return true;
+    return workload_describe(cache, &cell->axes, &cell->workload, error);
 }
 
-static bool add_cells(result_set *plan, const suite_config *config, GError **error) {
+static bool add_cells(result_set *plan, const suite_config *config, const entrant_roster *roster,
+                      GError **error) {
     const run_record *run = RUN_AT(plan, 0);
     g_autoptr(workload_cache) cache = workload_cache_new(config);
     g_autoptr(GArray) cells = expand_sweeps(config, run->only, cache, error);
@@ -99,15 +103,19 @@ static bool add_cells(result_set *plan, const suite_config *config, GError **err
     int mode = find_name(mode_names, run->mode);
     for (guint i = 0; i < cells->len; i++) {
         planned_cell *cell = PLANNED_AT(cells, i);
-        cell->sampling.counters &= cell->axes.evaluator != WE_CPU && mode != MODE_NO_CUPTI;
+        cell->sampling.counters &=
+            roster_can_count(roster, cell->axes.evaluator) && mode != MODE_NO_CUPTI;
         if (mode == MODE_COUNTERS_ONLY)
             cell->sampling.rounds = 0;
         if (cell->sampling.rounds == 0 && !cell->sampling.counters)
             continue;
-        if (!selected[i])
+        if (!selected[i]) {
             g_array_append_val(plan->elsewhere, cell->axes);
-        else if (!add_cell(plan, config, cache, cell, error))
+            continue;
+        }
+        if (!add_cell(plan, config, cache, cell, error))
             return false;
+        roster_describe_cell(roster, CELL_AT(plan, plan->cells->len - 1));
     }
     return true;
 }
@@ -116,13 +124,18 @@ static bool fit_to_machine(result_set *plan, const suite_config *config, GError 
     run_record *run = RUN_AT(plan, 0);
     bool wants_gpu = false, wants_counters = false;
     for (guint i = 0; i < plan->cells->len; i++) {
-        wants_gpu |= CELL_AT(plan, i)->axes.evaluator != WE_CPU;
-        wants_counters |= CELL_AT(plan, i)->sampling.counters > 0;
+        const cell_record *cell = CELL_AT(plan, i);
+        wants_gpu |= cell->status == CELL_PENDING && cell_on_gpu(cell);
+        wants_counters |= cell->status == CELL_PENDING && cell->sampling.counters > 0;
     }
     const char *no_gpu = describe_machine(run, wants_gpu);
     int64_t host_bytes = (int64_t)(USABLE_SHARE * (double)allowed_host_bytes(run));
     for (guint i = 0; i < plan->cells->len; i++) {
         cell_record *cell = CELL_AT(plan, i);
+        if (cell->workload.hash)
+            estimate_memory(cell);
+        if (cell->status != CELL_PENDING)
+            continue;
         g_autofree char *obstacle = find_obstacle(cell, run, no_gpu, host_bytes);
         cell->reason = g_intern_string(obstacle);
         cell->status = obstacle ? CELL_SKIPPED : CELL_PENDING;
@@ -140,7 +153,8 @@ result_set *plan_suite(const run_record *request, bool with_ceilings, GError **e
     g_autoptr(result_set) plan = results_new();
     run_record *run = results_add_run(plan);
     *run = *request;
-    if (!config || !add_cells(plan, config, error) || !fit_to_machine(plan, config, error))
+    g_autoptr(entrant_roster) roster = config ? roster_new(config, run->only, error) : NULL;
+    if (!roster || !add_cells(plan, config, roster, error) || !fit_to_machine(plan, config, error))
         return NULL;
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *started = g_date_time_format(now, "%FT%TZ");
@@ -169,7 +183,9 @@ static const char *find_change(const result_set *plan, const result_set *earlier
         return "the machine has changed (its host name, CPU, threads, GPU or driver)";
     bool same = plan->cells->len == earlier->cells->len;
     for (guint i = 0; same && i < plan->cells->len; i++)
-        same = CELL_AT(plan, i)->workload.hash == CELL_AT(earlier, i)->workload.hash;
+        same = CELL_AT(plan, i)->workload.hash == CELL_AT(earlier, i)->workload.hash &&
+               (CELL_AT(earlier, i)->rounds->len == 0 ||
+                CELL_AT(plan, i)->entrant_hash == CELL_AT(earlier, i)->entrant_hash);
     return same ? NULL : "a file that the config names has changed";
 }
 
@@ -179,6 +195,10 @@ bool plan_resume(const result_set *plan, result_set *earlier, GError **error) {
         return FAIL(error, "%s", change);
     for (guint i = 0; i < plan->cells->len; i++) {
         cell_record *cell = CELL_AT(earlier, i);
+        /* An entrant without times may have been installed or mended since. */
+        if (cell->rounds->len == 0 && !evaluator_is_built_in(cell->axes.evaluator) &&
+            cell->status != CELL_COUNTED)
+            table_copy_fields(TABLE_CELLS, cell, CELL_AT(plan, i));
         if ((cell->status == CELL_SKIPPED || cell->status == CELL_FAILED) &&
             CELL_AT(plan, i)->status == CELL_PENDING) {
             cell->status = cell->rounds->len > 0 ? CELL_PARTIAL : CELL_PENDING;

@@ -16,8 +16,7 @@ void profile_cell(workbench *bench, cell_record *cell) {
     bench->timeline.modules = NULL;
     if (tracing)
         activity_take_compiles(cell->traced_modules);
-    double seconds;
-    if (!prepared || !trial_inspect(&trial, 0, &seconds))
+    if (!prepared || !trial_inspect(&trial, 0))
         return;
     if (tracing) {
         activity_trace_kernels(&trial, &missing);

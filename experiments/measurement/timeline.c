@@ -4,6 +4,7 @@
 
 #include "support/names.h"
 
+#include <math.h>
 #include <time.h>
 #ifdef HAVE_NVTX
 #include <nvtx3/nvToolsExt.h>
@@ -42,21 +43,26 @@ void timeline_clear(event_timeline *timeline) {
     g_clear_pointer(&timeline->edges, g_array_unref);
 }
 
+static double known_seconds(double seconds) {
+    return seconds >= 0 ? seconds : NAN;
+}
+
 static void add_module(event_timeline *timeline, const we_module_event *event) {
     module_record *module = modules_add(timeline->modules);
-    *module = (module_record){.call = timeline->call,
-                              .jit = event->jit,
-                              .first_expression = event->first_expression,
-                              .expressions = event->expressions,
-                              .nodes = event->nodes,
-                              .ptx_bytes = event->ptx_bytes,
-                              .cubin_bytes = event->cubin_bytes,
-                              .compile_seconds = event->compile_seconds,
-                              .load_seconds = event->load_seconds,
-                              .registers = event->registers,
-                              .local_bytes = event->local_bytes,
-                              .cold = event->cold,
-                              .cupti_seconds = module->cupti_seconds};
+    *module =
+        (module_record){.call = timeline->call,
+                        .jit = (unsigned)event->jit <= WE_JIT_DRIVER ? (int64_t)event->jit : ABSENT,
+                        .first_expression = event->first_expression,
+                        .expressions = event->expressions,
+                        .nodes = event->nodes,
+                        .ptx_bytes = event->ptx_bytes,
+                        .cubin_bytes = event->cubin_bytes,
+                        .compile_seconds = known_seconds(event->compile_seconds),
+                        .load_seconds = known_seconds(event->load_seconds),
+                        .registers = event->registers,
+                        .local_bytes = event->local_bytes,
+                        .cold = event->cold,
+                        .cupti_seconds = module->cupti_seconds};
 }
 
 static void add_launch(GArray *launches, const we_launch_event *event) {
@@ -68,7 +74,7 @@ static void add_launch(GArray *launches, const we_launch_event *event) {
                             .registers = event->registers,
                             .local_bytes = event->local_bytes,
                             .shared_bytes = event->shared_bytes,
-                            .occupancy = 100 * event->occupancy};
+                            .occupancy = event->occupancy >= 0 ? 100 * event->occupancy : NAN};
     for (guint i = 0; i < launches->len; i++) {
         launch_record *known = &g_array_index(launches, launch_record, i);
         if (known->kernel == launch.kernel && known->block_size == launch.block_size &&
@@ -84,6 +90,9 @@ static void add_launch(GArray *launches, const we_launch_event *event) {
 
 void timeline_observe(const we_event *event, void *context) {
     event_timeline *timeline = context;
+    /* A plug-in may report anything. */
+    if ((unsigned)event->phase >= WE_PHASE_COUNT || !(event->start <= event->end))
+        return;
     switch (event->kind) {
     case WE_EVENT_ENTER: range_enter(phase_names[event->phase]); break;
     case WE_EVENT_LEAVE: range_leave(); break;

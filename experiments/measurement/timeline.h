@@ -1,4 +1,4 @@
-/* The engine's observer: it turns events into a sample's phases, the JIT ledger, the list of
+/* The evaluator's observer: it turns events into a sample's phases, the JIT ledger, the list of
  * launches and NVTX ranges. */
 #ifndef MEASUREMENT_TIMELINE_H
 #define MEASUREMENT_TIMELINE_H

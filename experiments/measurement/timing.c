@@ -4,9 +4,10 @@
  *                 one is checked
  *   inspection    an evaluation with other parameters, checked, which starts the warm-up
  *   warm-up, then steady samples
+ *   for an entrant, one more checked evaluation
  *
  * The yardstick is read after each check, and again after the samples that follow it.
- * Only calls into the engine are timed. Perturbing, poisoning, flushing and checking are not. */
+ * Only calls into the evaluator are timed. Perturbing, poisoning, flushing and checking are not. */
 #include "measurement/timing.h"
 
 #include "measurement/nvml.h"
@@ -56,11 +57,10 @@ static int64_t should_stop(stopping_rule *stopping, double seconds) {
 static bool time_step(cell_trial *trial, int64_t step, const char *range, sample_record *sample) {
     if (!trial_ready(trial, step))
         return false;
-    event_timeline *timeline = &trial->bench->timeline;
     range_enter(range);
-    timeline_start(timeline);
-    bool done = (trial->batch || trial_prepare(trial)) && trial_evaluate(trial);
-    timeline_add(timeline, seconds_now(), sample);
+    trial->sample = sample;
+    bool done = (trial->job.is_prepared || trial_prepare(trial)) && trial_evaluate(trial);
+    trial->sample = NULL;
     range_leave();
     return done;
 }
@@ -104,12 +104,18 @@ static bool time_first_calls(cell_trial *trial, round_record *round) {
 
 static bool warm_up(cell_trial *trial, round_record *round) {
     sample_record spent = {0};
-    if (!trial_inspect(trial, 1, &spent.wall))
+    trial->sample = &spent;
+    bool is_right = trial_inspect(trial, 1);
+    trial->sample = NULL;
+    if (!is_right)
         return false;
     yardstick_read(round);
     if (!trial->cell->sampling.phases)
-        we_engine_observe(trial->engine, NULL, NULL);
-    for (round->warmups = 1; spent.wall < trial->cell->sampling.warmup_seconds; round->warmups++)
+        trial->job.public.observer = NULL;
+    double seconds = trial->cell->sampling.warmup_seconds;
+    /* Exchanges with another process are not in `spent`, and may be most of the time. */
+    double deadline = seconds_now() + 2 * seconds;
+    for (round->warmups = 1; spent.wall < seconds && seconds_now() < deadline; round->warmups++)
         if (!time_step(trial, round->warmups, "warm-up", &spent))
             return false;
     return true;
@@ -131,21 +137,29 @@ static bool time_steady_state(cell_trial *trial, round_record *round) {
     return true;
 }
 
+/* An entrant that went wrong or idle after its first calls must not keep the times that followed.
+ * The engine's own tests cover that for the built-in evaluators. */
+static bool check_again(cell_trial *trial) {
+    return trial->job.context.by->has_engine_bits ||
+           (trial_poison(trial, 0) && trial_evaluate(trial) && trial_check(trial));
+}
+
 void time_cell(workbench *bench, cell_record *cell, int64_t number) {
     round_record *round = cell_add_round(cell);
     round->number = number;
     round->process = getpid();
     round->started = (double)g_get_real_time() / G_USEC_PER_SEC;
     /* Starting NVML is slow, and the card must be read before it idles. */
-    const gpu_monitor *monitor = cell->axes.evaluator == WE_CPU ? NULL : nvml_monitor();
+    const gpu_monitor *monitor = cell_on_gpu(cell) ? nvml_monitor() : NULL;
     g_auto(cell_trial) trial = {0};
-    if (!trial_open(&trial, bench, cell, number) || !time_first_calls(&trial, round) ||
-        !warm_up(&trial, round) || !time_steady_state(&trial, round)) {
-        g_array_set_size(cell->rounds, cell->rounds->len - 1);
-        return;
-    }
-    if (monitor)
+    bool timed = trial_open(&trial, bench, cell, number) && time_first_calls(&trial, round) &&
+                 warm_up(&trial, round) && time_steady_state(&trial, round);
+    if (timed && monitor)
         nvml_read(monitor, round);
-    yardstick_read(round);
-    cell->status = number + 1 >= cell->sampling.rounds ? CELL_OK : CELL_PARTIAL;
+    if (timed)
+        yardstick_read(round);
+    if (timed && check_again(&trial))
+        cell->status = number + 1 >= cell->sampling.rounds ? CELL_OK : CELL_PARTIAL;
+    else
+        g_array_set_size(cell->rounds, cell->rounds->len - 1);
 }

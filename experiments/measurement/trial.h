@@ -1,7 +1,7 @@
 /* One cell set up in a worker: the steps that timing, counting and profiling all take.
  *
- * A function that returns false has set the cell's status and reason: skipped if memory ran out,
- * wrong if a check failed, else failed. */
+ * A function that returns false has set the cell's status and reason: skipped if memory ran out or
+ * the entrant cannot run it, wrong if a check failed, else failed. */
 #ifndef MEASUREMENT_TRIAL_H
 #define MEASUREMENT_TRIAL_H
 
@@ -13,12 +13,11 @@ typedef struct {
     int64_t round;
     const expression_list *list;
     const data_block *block;
-    we_engine *engine;
-    result_place result;
-    double *parameters; /* of `step` */
-    int64_t step;
-    we_data *data;
-    we_batch *batch;
+    entrant_job job;
+    we_engine *engine; /* on the card that the evaluator uses in this process, if it does */
+    int64_t step;      /* whose parameters the job holds */
+    /* Unless it is NULL, the times of trial_prepare and trial_evaluate are added to it. */
+    sample_record *sample;
 } cell_trial;
 
 /* Readies all that is not timed, and opens an NVTX range named for the cell. */
@@ -38,8 +37,7 @@ bool trial_evaluate(cell_trial *trial);
 bool trial_poison(cell_trial *trial, int64_t step);
 bool trial_check(cell_trial *trial);
 
-/* One evaluation, checked, which also records the cell's settings and launches. `seconds` is how
- * long the evaluation took. */
-bool trial_inspect(cell_trial *trial, int64_t step, double *seconds);
+/* One evaluation, checked, which also records the cell's launches. */
+bool trial_inspect(cell_trial *trial, int64_t step);
 
 #endif

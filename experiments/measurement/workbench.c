@@ -1,6 +1,7 @@
 #include "measurement/workbench.h"
 
 #include "suite/random.h"
+#include "support/parallel.h"
 
 #include <sys/mman.h>
 
@@ -33,6 +34,8 @@ workbench *workbench_new(const run_record *run, GError **error) {
 void workbench_free(workbench *bench) {
     if (!bench)
         return;
+    for (int evaluator = 0; evaluator < MAX_EVALUATORS; evaluator++)
+        entrant_free(bench->entrants[evaluator]);
     if (bench->host_memory)
         munmap(bench->host_memory, bench->host_bytes);
     timeline_clear(&bench->timeline);
@@ -52,6 +55,16 @@ void workbench_trim(workbench *bench) {
     bench->expectation_bytes = 0;
 }
 
+const entrant *workbench_entrant(workbench *bench, const cell_record *cell, GError **error) {
+    entrant **loaded = &bench->entrants[cell->axes.evaluator];
+    const entrant_config *entry = config_find_entrant(bench->config, cell->axes.evaluator);
+    if (!*loaded && entry && entrant_hash(entry) != cell->entrant_hash)
+        set_failure(error, "the entrant's files have changed since the run began");
+    else if (!*loaded)
+        *loaded = entrant_load(cell->axes.evaluator, entry, error);
+    return *loaded;
+}
+
 we_engine *workbench_engine(workbench *bench, const cell_axes *axes, GError **error) {
     we_engine_options options = {
         .evaluator = axes->evaluator, .threads = (int)axes->threads, .simd = MAX(0, axes->simd)};
@@ -65,6 +78,11 @@ we_engine *workbench_engine(workbench *bench, const cell_axes *axes, GError **er
         return NULL;
     g_hash_table_insert(bench->engines, g_steal_pointer(&key), engine);
     return engine;
+}
+
+static void touch_pages(void *memory, int64_t first, int64_t end) {
+    for (int64_t offset = first; offset < end; offset += PAGE_BYTES)
+        ((char *)memory)[offset] = POISON_BYTE;
 }
 
 void *workbench_host_memory(workbench *bench, int64_t bytes, GError **error) {
@@ -83,9 +101,8 @@ void *workbench_host_memory(workbench *bench, int64_t bytes, GError **error) {
         return NULL;
     }
     madvise(memory, bytes, MADV_HUGEPAGE);
-#pragma omp parallel for
-    for (int64_t offset = bench->host_bytes; offset < bytes; offset += PAGE_BYTES)
-        memory[offset] = POISON_BYTE;
+    parallel_for(bytes - bench->host_bytes, HUGE_PAGE_BYTES, touch_pages,
+                 memory + bench->host_bytes);
     bench->host_bytes = bytes;
     return bench->host_memory = memory;
 }

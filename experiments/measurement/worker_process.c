@@ -49,9 +49,12 @@ bool interrupted(void) {
     return was_interrupted;
 }
 
-/* Runs between fork and exec. Ctrl-C reaches the whole group, and is the supervisor's to act on. */
+/* Runs between fork and exec. The worker leads a group of its own, so that Ctrl-C reaches only the
+ * supervisor, and whatever an entrant starts can be ended with the worker. */
 static void tie_to_supervisor(void *supervisor) {
-    signal(SIGINT, SIG_IGN);
+    dup2(STDERR_FILENO, STDOUT_FILENO); /* asked to do this, GLib would close standard error */
+    setpgid(0, 0);
+    signal(SIGTTOU, SIG_IGN);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != *(pid_t *)supervisor)
         _exit(EXIT_BAD_INPUT);
@@ -72,7 +75,7 @@ worker_process *worker_start(const char *program, bool jit_cache, GError **error
     bool started = g_spawn_async_with_fds(NULL, (char **)arguments, environment,
                                           G_SPAWN_FILE_AND_ARGV_ZERO | G_SPAWN_DO_NOT_REAP_CHILD,
                                           tie_to_supervisor, &supervisor, &worker->process,
-                                          sockets[1], STDERR_FILENO, STDERR_FILENO, error);
+                                          sockets[1], -1, -1, error);
     close(sockets[1]);
     if (!started)
         g_clear_pointer(&worker, worker_stop);
@@ -91,7 +94,7 @@ static bool await(const worker_process *worker, double seconds) {
 /* Killing a process that is already exiting leaves its status as it was. */
 static int reap(worker_process *worker) {
     int status = 0;
-    kill(worker->process, SIGKILL);
+    kill(-worker->process, SIGKILL);
     waitpid(worker->process, &status, 0);
     worker->process = 0;
     return status;

@@ -6,6 +6,7 @@
 #include "measurement/timing.h"
 #include "store/message.h"
 
+#include <fcntl.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -39,13 +40,17 @@ static bool answer(workbench **bench, stored_message *request, GError **error) {
 
 int worker_serve(void) {
     prctl(PR_SET_NAME, "warpeval");
+    /* A plug-in that reads its standard input must not take the supervisor's messages. */
+    int channel = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    if (channel < 0 || !freopen("/dev/null", "r", stdin))
+        return EXIT_BAD_INPUT;
     g_autoptr(workbench) bench = NULL;
     g_auto(stored_message) request = {0};
-    while (message_read(STDIN_FILENO, &request)) {
+    while (message_read(channel, &request)) {
         g_autoptr(GError) error = NULL;
         bool sent = answer(&bench, &request, &error)
-                        ? message_write(STDIN_FILENO, "ok", "", request.results)
-                        : message_write(STDIN_FILENO, "error", error->message, NULL);
+                        ? message_write(channel, "ok", "", request.results)
+                        : message_write(channel, "error", error->message, NULL);
         if (!sent)
             return EXIT_BAD_INPUT;
     }

@@ -34,13 +34,14 @@ const field_info axis_fields[AXIS_COUNT] = {
     [AXIS_ITERATIONS] = INTEGER_FIELD(cell_axes, iterations, NULL),
 };
 
-/* Rows and expressions are capped so that the bytes of a result fit 63 bits. */
+/* Rows and expressions are capped so that the bytes of a result fit 63 bits. The engine judges a
+ * launch's shape once the cell's other axes are known. */
 static const int64_t largest_counts[AXIS_COUNT] = {
-    [AXIS_EXPRESSIONS] = 10000000, [AXIS_SIZE] = 100000,
-    [AXIS_ROWS] = 10000000000,     [AXIS_STEPS] = 1000000000,
-    [AXIS_THREADS] = 4096,         [AXIS_ROWS_PER_THREAD] = 16,
-    [AXIS_BLOCK_SIZE] = 512,       [AXIS_EXPRESSIONS_PER_MODULE] = WE_MAX_EXPRESSIONS,
-    [AXIS_JIT_THREADS] = 4096,     [AXIS_ITERATIONS] = 1000000,
+    [AXIS_EXPRESSIONS] = 10000000,       [AXIS_SIZE] = 100000,
+    [AXIS_ROWS] = 10000000000,           [AXIS_STEPS] = 1000000000,
+    [AXIS_THREADS] = WE_MAX_THREADS,     [AXIS_ROWS_PER_THREAD] = INT_MAX,
+    [AXIS_BLOCK_SIZE] = INT_MAX,         [AXIS_EXPRESSIONS_PER_MODULE] = WE_MAX_EXPRESSIONS,
+    [AXIS_JIT_THREADS] = WE_MAX_THREADS, [AXIS_ITERATIONS] = 1000000,
 };
 
 const char *axis_config_key(axis_id axis) {
@@ -128,6 +129,18 @@ void axes_drop_unused(cell_axes *axes) {
         axes->iterations = ABSENT;
 }
 
+we_batch_options axes_batch_options(const cell_axes *axes) {
+    return (we_batch_options){.optimise = axes->optimise,
+                              .rows_per_thread = (int)MAX(0, axes->rows_per_thread),
+                              .block_size = (int)MAX(0, axes->block_size),
+                              .launch = MAX(0, axes->launch),
+                              .mapping = MAX(0, axes->mapping),
+                              .expressions_per_module = (int)MAX(0, axes->expressions_per_module),
+                              .jit = MAX(0, axes->jit),
+                              .jit_threads = (int)MAX(0, axes->jit_threads),
+                              .jit_cache = axes->jit_cache > 0};
+}
+
 bool parse_axis_count(axis_id axis, const char *key, const char *text, int64_t *count,
                       GError **error) {
     if (axis != AXIS_STEPS && g_ascii_strcasecmp(text, "auto") == 0) {
@@ -137,9 +150,12 @@ bool parse_axis_count(axis_id axis, const char *key, const char *text, int64_t *
     if (!parse_count(text, count) || *count < 1 || *count > largest_counts[axis])
         return FAIL(error, "%s must be a whole number from 1 to %" G_GINT64_FORMAT ", not '%s'",
                     key, largest_counts[axis], text);
-    if (axis == AXIS_BLOCK_SIZE && *count % 32 != 0)
-        return FAIL(error, "block_size must be a multiple of 32, not %s", text);
-    return true;
+    /* One row a thread allows every block size that the engine has. */
+    we_batch_options widest = {.rows_per_thread = 1, .block_size = (int)*count};
+    we_error failure;
+    return axis != AXIS_BLOCK_SIZE ||
+           we_check_options(WE_INTERPRETER, WE_FLOAT64, &widest, &failure) == WE_OK ||
+           FAIL(error, "%s", failure.message);
 }
 
 bool axis_parse(cell_axes *axes, axis_id axis, const char *text, GError **error) {

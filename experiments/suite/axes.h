@@ -93,6 +93,9 @@ void axes_drop_unused(cell_axes *axes);
 /* The same for what only a GPU has, once an entrant is known to compute on the CPU. */
 void axes_drop_gpu(cell_axes *axes);
 
+/* The tuning axes of a built-in evaluator's cell, as the engine takes them. */
+we_batch_options axes_batch_options(const cell_axes *axes);
+
 /* Reads one value of an axis, as configs and --only spell it. */
 bool axis_parse(cell_axes *axes, axis_id axis, const char *text, GError **error);
 

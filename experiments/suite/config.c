@@ -2,6 +2,7 @@
  * inherits and may override. The steps of an ablation inherit from one another in the same way. */
 #include "suite/config.h"
 
+#include "suite/config_entrants.h"
 #include "suite/config_sets.h"
 #include "support/names.h"
 
@@ -56,13 +57,14 @@ static bool read_axis(yaml_file *file, yaml_node_t *list, const suite_config *co
     sweep->lines[axis] = yaml_line(list);
     if (!yaml_texts(file, list, axis_config_key(axis), texts))
         return false;
+    g_autoptr(GPtrArray) evaluators = config_evaluator_names(config);
     for (guint i = 0; i < texts->len; i++) {
         const char *text = texts->pdata[i];
         const yaml_node_t *node = yaml_item(file, list, (int)i);
         cell_axes scratch;
         int known;
-        if ((axis == AXIS_EVALUATOR &&
-             !parse_name(evaluator_names, "evaluator", text, &known, file->error)) ||
+        if ((axis == AXIS_EVALUATOR && !parse_name((const char *const *)evaluators->pdata,
+                                                   "evaluator", text, &known, file->error)) ||
             !axis_parse(&scratch, axis, text, file->error)) {
             yaml_locate(file, node);
             return false;
@@ -147,9 +149,7 @@ static bool read_sweeps(yaml_file *file, yaml_node_t *root, suite_config *config
     for (guint i = 0; i < config->sets->len; i++)
         g_ptr_array_add(top.values[AXIS_SET],
                         (void *)g_array_index(config->sets, set_config, i).name);
-    top.values[AXIS_EVALUATOR] = g_ptr_array_new();
-    for (const char *const *name = evaluator_names; *name; name++)
-        g_ptr_array_add(top.values[AXIS_EVALUATOR], (void *)*name);
+    top.values[AXIS_EVALUATOR] = config_evaluator_names(config);
     if (!override_sweep(file, root, config, AXIS_SET + 1, &top))
         return false;
     yaml_node_t *sweeps = yaml_find(file, root, "sweeps");
@@ -172,7 +172,7 @@ static const char *name_from_path(const char *path) {
 }
 
 static bool read_root(yaml_file *file, yaml_node_t *root, suite_config *config) {
-    static const char *const more_keys[] = {"sweeps", "mixes", "metrics", NULL};
+    static const char *const more_keys[] = {"sweeps", "mixes", "metrics", "entrants", NULL};
     if (!read_level(file, root, root_fields, G_N_ELEMENTS(root_fields), more_keys, config))
         return false;
     const yaml_node_t *name = yaml_find(file, root, "name");
@@ -185,7 +185,8 @@ static bool read_root(yaml_file *file, yaml_node_t *root, suite_config *config) 
     yaml_node_t *metrics = yaml_find(file, root, "metrics");
     config->metrics_line = yaml_line(metrics ? metrics : root);
     return (!metrics || yaml_texts(file, metrics, "metrics", config->metrics)) &&
-           read_mixes_and_sets(file, root, config) && read_sweeps(file, root, config);
+           read_mixes_and_sets(file, root, config) && read_entrants(file, root, config) &&
+           read_sweeps(file, root, config);
 }
 
 suite_config *config_parse(const char *path, const char *text, GError **error) {
@@ -198,6 +199,7 @@ suite_config *config_parse(const char *path, const char *text, GError **error) {
                              .ceilings = true,
                              .mixes = g_array_new(false, false, sizeof(operator_mix)),
                              .sets = g_array_new(false, false, sizeof(set_config)),
+                             .entrants = g_array_new(false, false, sizeof(entrant_config)),
                              .sweeps = g_array_new(false, false, sizeof(sweep_config)),
                              .metrics = g_ptr_array_new()};
     g_array_set_clear_func(config->sweeps, (GDestroyNotify)clear_sweep);
@@ -229,6 +231,7 @@ void config_free(suite_config *config) {
         return;
     g_array_unref(config->mixes);
     g_array_unref(config->sets);
+    g_array_unref(config->entrants);
     g_array_unref(config->sweeps);
     g_ptr_array_unref(config->metrics);
     g_free(config);

@@ -29,13 +29,27 @@ typedef struct {
     generate_config generate;
     const char *params, *dialect;
     int64_t skip_invalid, count;
-    int64_t optional; /* 1: the set is left out if one of its files is missing */
+    int64_t optional;      /* 1: the set is left out if one of its files is missing */
     const char *data_file; /* NULL means `data` makes it */
     const char *target;
     GPtrArray *columns; /* ends with NULL */
     data_recipe data;
     expectation expect;
 } set_config;
+
+typedef struct {
+    const char *name;
+    int line;
+    int64_t evaluator;
+    /* It is one of these two. */
+    const char *library; /* an absolute path */
+    GPtrArray *command;  /* ends with NULL */
+    const char *folder;  /* the config's, where the command runs */
+    const char *options;
+    double accuracy;
+    int64_t optional;
+    int64_t device; /* ABSENT until the planner has asked the entrant */
+} entrant_config;
 
 /* One cross product. Each step of an ablation is one of its own. */
 typedef struct {
@@ -52,12 +66,15 @@ typedef struct {
     int64_t seed;
     double perturbation;
     int64_t ceilings;
-    GArray *mixes;  /* operator_mix */
-    GArray *sets;   /* set_config */
-    GArray *sweeps; /* sweep_config */
+    GArray *mixes;    /* operator_mix */
+    GArray *sets;     /* set_config */
+    GArray *entrants; /* entrant_config */
+    GArray *sweeps;   /* sweep_config */
     GPtrArray *metrics;
     int metrics_line;
 } suite_config;
+
+#define ENTRANT_AT(config, index) (&g_array_index((config)->entrants, entrant_config, index))
 
 /* The config's text, interned. */
 const char *config_load_text(const char *path, GError **error);
@@ -70,5 +87,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(suite_config, config_free)
 /* By interned name; NULL if there is none. */
 const set_config *config_find_set(const suite_config *config, const char *name);
 const operator_mix *config_find_mix(const suite_config *config, const char *name);
+
+/* NULL for a built-in evaluator. */
+entrant_config *config_find_entrant(const suite_config *config, int64_t evaluator);
 
 #endif

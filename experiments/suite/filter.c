@@ -43,6 +43,17 @@ GArray *filters_parse(const char *lines, GError **error) {
     return g_steal_pointer(&filters);
 }
 
+bool filters_admit_evaluator(const GArray *filters, int64_t evaluator) {
+    bool asked = false, matched = false;
+    for (guint i = 0; i < filters->len; i++) {
+        const cell_filter *filter = &g_array_index(filters, cell_filter, i);
+        asked |= filter->key == AXIS_EVALUATOR;
+        matched |= filter->key == AXIS_EVALUATOR &&
+                   strcmp(filter->value, known_evaluators[evaluator]) == 0;
+    }
+    return asked == matched;
+}
+
 static bool is_in_sweep(const GArray *sweeps, const char *name) {
     for (guint i = 0; i < sweeps->len; i++)
         if (g_array_index(sweeps, sweep_record, i).name == name)

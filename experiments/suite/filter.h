@@ -14,6 +14,9 @@ typedef struct {
 /* One filter a line. Release the list with g_array_unref. */
 GArray *filters_parse(const char *lines, GError **error);
 
+/* Whether any cell of this evaluator could match. */
+bool filters_admit_evaluator(const GArray *filters, int64_t evaluator);
+
 /* `sweeps` holds the cell's sweep_records. */
 bool filters_match(const GArray *filters, const cell_axes *axes, const GArray *sweeps);
 

@@ -1,6 +1,5 @@
 #include "suite/sweep.h"
 
-#include "support/names.h"
 #include "support/numbers.h"
 
 enum { MAX_COMBINATIONS = 1000000, MAX_CELLS = 200000 };
@@ -16,30 +15,45 @@ static void clear_planned(void *cell) {
     g_array_unref(((planned_cell *)cell)->sweeps);
 }
 
-static bool check_rows_per_thread(const cell_axes *axes, GError **error) {
-    static const char *const allowed[][6] = {[WE_FLOAT64] = {"1", "2", "4", "6", "8", NULL},
-                                             [WE_FLOAT32] = {"1", "4", "8", "12", "16", NULL}};
-    static const char *const what[] = {
-        [WE_FLOAT64] = "f64 rows_per_thread", [WE_FLOAT32] = "f32 rows_per_thread"};
-    int index;
-    return axes->rows_per_thread <= 0 ||
-           parse_name(allowed[axes->precision], what[axes->precision],
-                      axis_text(axes, AXIS_ROWS_PER_THREAD), &index, error);
+/* The engine knows which launch shapes it has. The error names the later of the two lines. */
+static bool check_tuning(const suite_config *config, const sweep_config *sweep,
+                         const cell_axes *axes, GError **error) {
+    we_batch_options options = axes_batch_options(axes);
+    we_error failure;
+    if (!evaluator_is_built_in(axes->evaluator) ||
+        we_check_options(axes->evaluator, axes->precision, &options, &failure) == WE_OK)
+        return true;
+    int line = MAX(sweep->lines[AXIS_ROWS_PER_THREAD], sweep->lines[AXIS_BLOCK_SIZE]);
+    return FAIL(error, "%s:%d: %s", config->path, line, failure.message);
+}
+
+/* NULL unless the set is optional and its expression file is missing. Interned. */
+static const char *find_absence(const set_config *set) {
+    if (!set->optional || !set->file || g_file_test(set->file, G_FILE_TEST_EXISTS))
+        return NULL;
+    g_autofree char *absence = g_strdup_printf("the optional set's file %s is absent", set->file);
+    return g_intern_string(absence);
 }
 
 static bool add_cell(expansion *state, const sweep_config *sweep, cell_axes axes, GError **error) {
     axes_drop_unused(&axes);
-    if (!workload_resolve(state->cache, &axes, error))
-        return false;
-    if (!check_rows_per_thread(&axes, error)) {
-        g_prefix_error(error, "%s:%d: ", state->config->path, sweep->lines[AXIS_ROWS_PER_THREAD]);
+    const entrant_config *entry = config_find_entrant(state->config, axes.evaluator);
+    if (entry && entry->device == DEVICE_CPU)
+        axes_drop_gpu(&axes);
+    const char *absence = find_absence(config_find_set(state->config, axes.set));
+    if (absence) {
+        axes.size = ABSENT;
+        axes.mix = NULL;
+    } else if (!workload_resolve(state->cache, &axes, error)) {
         return false;
     }
+    if (!check_tuning(state->config, sweep, &axes, error))
+        return false;
     const char *key = axes_key(&axes);
     guint position = GPOINTER_TO_UINT(g_hash_table_lookup(state->positions, key));
     if (position == 0) {
         planned_cell cell = {axes, state->cells->len, sweep->sampling,
-                             g_array_new(false, false, sizeof(sweep_record))};
+                             g_array_new(false, false, sizeof(sweep_record)), absence};
         g_array_append_val(state->cells, cell);
         position = state->cells->len;
         g_hash_table_insert(state->positions, (void *)key, GUINT_TO_POINTER(position));

@@ -10,6 +10,7 @@ typedef struct {
     int64_t position;       /* before filtering */
     sampling_rule sampling; /* of the first sweep that holds it; counters if any asks */
     GArray *sweeps;         /* sweep_record */
+    const char *absence;    /* why its optional set cannot be read; else NULL */
 } planned_cell;
 
 #define PLANNED_AT(cells, index) (&g_array_index(cells, planned_cell, index))

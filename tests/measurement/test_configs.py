@@ -25,7 +25,7 @@ import pytest
         (
             "sweeps",
             "[{evaluators: interpreter, precision: f32, rows_per_thread: 2}]",
-            "f32 rows",
+            "12, 16 in Float32",
         ),
     ],
     ids=lambda text: text[:20],

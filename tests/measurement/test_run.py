@@ -102,6 +102,22 @@ def test_a_planted_fault_makes_its_cell_wrong(suite, fault, name, output, rows):
     )
 
 
+def test_a_loss_cell_gives_the_share_of_its_losses_that_are_not_finite(suite):
+    suite.write(
+        sets="[{name: a, texts: ['log(x1 - 0.51)', x1, x1 + 1, 2x1]}]",
+        rows="5000",
+        output="[host, loss]",
+    )
+    suite.run()
+    of_values, of_losses = (float(cell["nonfinite"]) for cell in suite.export())
+    assert of_values < 0.01 and of_losses == 0.25
+
+
+def test_the_engine_sets_the_limits_of_a_launch(suite):
+    suite.write(evaluators="interpreter", rows="10", block_size="896")
+    assert "block_size=896" in suite.listed()[0]
+
+
 def test_hard_expressions_raise_no_false_alarm(suite):
     suite.write(
         sets="[{name: hard, texts: ['exp(log(x1)) - x1', '1 / (exp(log(x1)) - x1)', "
@@ -112,7 +128,7 @@ def test_hard_expressions_raise_no_false_alarm(suite):
         output="[host, loss]",
     )
     suite.run()
-    assert all(0.1 < float(cell["nonfinite"]) < 0.6 for cell in suite.export())
+    assert all(0.1 < float(cell["nonfinite"]) < 0.9 for cell in suite.export())
     assert suite.export()[0]["checked"] == "1400"
 
 
