@@ -10,14 +10,14 @@ add_compile_options(-fno-math-errno)
 
 # The tests link these objects too, to reach the allocator.
 add_library(warpeval_objects STATIC
-  api/batch.c api/engine.c api/inspect.c api/options.c api/planning.c
+  api/batch.c api/engine.c api/fit.c api/inspect.c api/options.c api/planning.c
   base/array.c base/error.c base/interruption.c base/matrix.c base/observer.c base/parallel.c
   base/processors.c base/text.c
-  cpu/evaluator.c cpu/processor.c
+  cpu/evaluator.c cpu/fitter.c cpu/processor.c
   language/arrays.c language/builder.c language/columns.c language/definitions.c
   language/dialects.c language/format.c language/functions.c language/lexer.c language/names.c
-  language/naming.c language/operators.c language/parser.c language/source.c
-  program/common.c program/graph.c program/print.c program/programs.c program/schedule.c
+  language/naming.c language/operators.c language/parser.c language/slopes.c language/source.c
+  program/common.c program/derive.c program/graph.c program/print.c program/programs.c program/schedule.c
   reference/reference.c)
 target_include_directories(warpeval_objects INTERFACE include)
 target_compile_definitions(warpeval_objects PRIVATE WARPEVAL_VERSION="${PROJECT_VERSION}")
@@ -27,7 +27,7 @@ target_link_libraries(warpeval_objects PUBLIC Threads::Threads ${SLEEF_LIBRARY} 
 function(add_cpu_variant simd)
   foreach(precision 64 32)
     set(variant ${simd}_${precision})
-    add_library(cpu_${variant} OBJECT cpu/kernels.c cpu/hoist.c)
+    add_library(cpu_${variant} OBJECT cpu/kernels.c cpu/hoist.c cpu/slopes.c)
     target_compile_definitions(cpu_${variant} PRIVATE PRECISION=${precision} VARIANT=${variant})
     target_compile_options(cpu_${variant} PRIVATE ${ARGN})
     target_sources(warpeval_objects PRIVATE $<TARGET_OBJECTS:cpu_${variant}>)

@@ -7,6 +7,7 @@
 #include "base/observer.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "fit/layout.h"
 #include "program/programs.h"
 
 typedef struct backend backend;
@@ -29,7 +30,15 @@ struct we_data {
     int64_t columns;        /* the variables, and room for a batch's common subtrees */
     void *values;           /* [panels][columns][stride], where the engine computes */
     double *target;         /* [panels][stride] in the same place, or NULL */
+    double *weights;        /* laid out like the target, or NULL */
+    double weight_sum;
+    int64_t weighted_rows; /* whose weight is not zero */
 };
+
+/* What a sum of squared errors is divided by, to give the loss. */
+static inline double total_weight(const we_data *data) {
+    return data->weights ? data->weight_sum : (double)data->rows;
+}
 
 static inline int64_t column_bytes(const we_data *data) {
     return data->panels * data->stride * (int64_t)size_of(data->precision);
@@ -42,6 +51,7 @@ struct we_batch {
     we_batch_options options;
     int near_slots;
     programs expressions;
+    programs slopes; /* the same expressions with their derivatives, if the options ask */
     programs common; /* one for each column after the variables */
     void *state;
 };
@@ -51,6 +61,14 @@ typedef struct {
     we_output output;
     void *result;
 } request;
+
+/* Every expression from one start. With no iterations it is one pass, and `fitted` is NULL. */
+typedef struct {
+    fit_rule rule;
+    const double *starts;
+    double *fitted; /* the same array as `starts` */
+    fit_outputs out;
+} fit_request;
 
 struct backend {
     const gpu_evaluator *on_gpu; /* NULL if it computes on the host */
@@ -81,6 +99,8 @@ struct backend {
 
     /* Never called with no rows or no expressions. */
     bool (*evaluate)(we_batch *batch, const we_data *data, const request *job, we_error *error);
+    bool (*jacobian)(we_batch *batch, const we_data *data, const request *job, we_error *error);
+    bool (*fit)(we_batch *batch, const we_data *data, const fit_request *job, we_error *error);
 
     bool (*measure)(we_engine *engine, we_ceilings *ceilings, we_error *error);
 };

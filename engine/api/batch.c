@@ -34,8 +34,17 @@ static bool lower_all(we_batch *batch, const we_data *data, const source *input,
     leave_phase(&engine->watcher, WE_PHASE_LOWER, start);
     if (compiled) /* its slots are registers; only the common subtrees are interpreted */
         options.near_slots = INT32_MAX;
-    return ok && lower_batch(input, &options, batch->options.skip_invalid, engine->options.threads,
-                             &engine->watcher, &batch->expressions, error);
+    slope_rules rules = {0};
+    wanted_programs wanted[] = {{options, &batch->expressions}, {options, &batch->slopes}};
+    wanted[1].options.rules = &rules;
+    wanted[1].options.simplify = true;
+    wanted[1].options.near_slots = INT32_MAX;
+    bool derives = batch->options.derivatives;
+    ok = ok && (!derives || read_slope_rules(&rules, error)) &&
+         lower_together(input, wanted, 1 + derives, batch->options.skip_invalid,
+                        engine->options.threads, &engine->watcher, error);
+    free(rules.nodes);
+    return ok;
 }
 
 static bool fill_batch(we_batch *batch, const we_data *data, const we_expressions *expressions,
@@ -76,6 +85,7 @@ void we_batch_destroy(we_batch *batch) {
         return;
     batch->engine->backend->discard(batch);
     free_programs(&batch->expressions);
+    free_programs(&batch->slopes);
     free_programs(&batch->common);
     free(batch);
 }
@@ -94,18 +104,23 @@ we_batch_options we_batch_settings(const we_batch *batch) {
     return batch ? batch->options : (we_batch_options){0};
 }
 
-static bool check_request(const we_batch *batch, const we_data *data, const request *job,
-                          we_error *error) {
+bool check_pairing(const we_batch *batch, const we_data *data, bool needs_target, we_error *error) {
     if (!batch || !data)
         return null_argument(error);
     if (data->engine != batch->engine || data->precision != batch->precision ||
         data->variables != batch->variables)
         return FAIL(error, WE_ERROR_ARGUMENT,
                     "the batch was made for another engine, precision or number of variables");
+    return !needs_target || data->target || data->rows == 0 ||
+           FAIL(error, WE_ERROR_ARGUMENT, "a loss needs data with a target");
+}
+
+static bool check_request(const we_batch *batch, const we_data *data, const request *job,
+                          we_error *error) {
+    if (!check_pairing(batch, data, job->output == WE_OUTPUT_LOSS, error))
+        return false;
     if (job->output < WE_OUTPUT_HOST || job->output > WE_OUTPUT_LOSS)
         return FAIL(error, WE_ERROR_ARGUMENT, "unknown output %d", (int)job->output);
-    if (job->output == WE_OUTPUT_LOSS && !data->target && data->rows > 0)
-        return FAIL(error, WE_ERROR_ARGUMENT, "a loss needs data with a target");
     if (!job->parameters && we_batch_parameters(batch) > 0)
         return FAIL(error, WE_ERROR_ARGUMENT,
                     "the expressions need %" PRId64 " parameter values, and none were given",

@@ -1,6 +1,9 @@
 /* Engines and data. */
 #include "api/handles.h"
 
+#include <inttypes.h>
+#include <math.h>
+
 const char *we_version(void) {
     return WARPEVAL_VERSION;
 }
@@ -112,6 +115,42 @@ we_status we_data_create(we_engine *engine, const we_matrix *x, const double *ta
     return conclude(ok, &failure, error);
 }
 
+static bool add_up_weights(we_data *data, const double *weights, we_error *error) {
+    long double sum = 0;
+    data->weighted_rows = 0;
+    for (int64_t row = 0; row < data->rows; row++) {
+        if (!(weights[row] >= 0 && weights[row] < INFINITY))
+            return FAIL(error, WE_ERROR_ARGUMENT,
+                        "weights must be finite and not negative, and that of row %" PRId64
+                        " is %g",
+                        row + 1, weights[row]);
+        sum += weights[row];
+        data->weighted_rows += weights[row] > 0;
+    }
+    data->weight_sum = (double)sum;
+    return data->rows == 0 || (data->weight_sum > 0 && data->weight_sum < INFINITY) ||
+           FAIL(error, WE_ERROR_ARGUMENT, "the weights add up to %g", data->weight_sum);
+}
+
+we_status we_data_set_weights(we_data *data, const double *weights, we_error *error) {
+    USE_DEFAULT_ARITHMETIC;
+    we_error failure;
+    if (!data)
+        return conclude(null_argument(&failure), &failure, error);
+    we_data changed = *data;
+    we_matrix column = {weights, data->rows, 1, WE_COLUMN_MAJOR, WE_FLOAT64};
+    void *placed = NULL;
+    double start = enter_phase(&data->engine->watcher, WE_PHASE_UPLOAD);
+    bool ok = !weights || (add_up_weights(&changed, weights, &failure) &&
+                           place(data, &column, WE_FLOAT64, &placed, &failure));
+    data->engine->backend->release(data->engine, ok ? data->weights : placed);
+    leave_phase(&data->engine->watcher, WE_PHASE_UPLOAD, start);
+    changed.weights = placed;
+    if (ok)
+        *data = changed;
+    return conclude(ok, &failure, error);
+}
+
 bool reserve_columns(we_data *data, int64_t columns, we_error *error) {
     if (columns <= data->columns)
         return true;
@@ -134,5 +173,6 @@ void we_data_destroy(we_data *data) {
         return;
     data->engine->backend->release(data->engine, data->values);
     data->engine->backend->release(data->engine, data->target);
+    data->engine->backend->release(data->engine, data->weights);
     free(data);
 }

@@ -107,7 +107,8 @@ static bool run_item(void *context, int64_t item, int thread, we_error *error) {
                      .stride = job->data->stride,
                      .slots = job->slots + thread * job->slot_bytes,
                      .streams = job->result_stride * job->all->count > STREAMING_BYTES,
-                     .target = job->data->target};
+                     .target = job->data->target,
+                     .weights = job->data->weights};
     for (int64_t row = band * job->band_rows; row < end_row; row += TILE_ROWS)
         for (int64_t expression = first; expression < end; expression++) {
             if (is_interrupted(&job->data->engine->interrupt, thread))
@@ -160,22 +161,27 @@ static bool run_programs(const programs *all, const we_data *data, int64_t rows,
         double sum = 0;
         for (int64_t band = 0; band < job.bands; band++)
             sum += job.partial_sums[band * all->count + i];
-        ((double *)result)[i] = sum / (double)rows;
+        ((double *)result)[i] = sum / total_weight(data);
     }
     free(job.partial_sums);
     free(job.slots);
     return ok;
 }
 
+bool compute_common_on_cpu(const we_batch *batch, const we_data *data, we_error *error) {
+    static const double no_parameters[1];
+    char *columns = (char *)data->values + data->variables * column_bytes(data);
+    return batch->common.count == 0 ||
+           run_programs(&batch->common, data, data->stride, no_parameters, columns,
+                        column_bytes(data), error);
+}
+
 static bool evaluate(we_batch *batch, const we_data *data, const request *job, we_error *error) {
     if (job->output == WE_OUTPUT_DEVICE)
         return FAIL(error, WE_ERROR_ARGUMENT, "the CPU evaluator cannot write to device memory");
     int64_t size = (int64_t)size_of(data->precision);
-    char *common_columns = (char *)data->values + data->variables * column_bytes(data);
     double began = enter_phase(&batch->engine->watcher, WE_PHASE_KERNEL);
-    bool ok = (batch->common.count == 0 ||
-               run_programs(&batch->common, data, data->stride, job->parameters, common_columns,
-                            column_bytes(data), error)) &&
+    bool ok = compute_common_on_cpu(batch, data, error) &&
               run_programs(&batch->expressions, data, data->rows, job->parameters, job->result,
                            job->output == WE_OUTPUT_LOSS ? 0 : data->rows * size, error);
     leave_phase(&batch->engine->watcher, WE_PHASE_KERNEL, began);
@@ -193,4 +199,6 @@ const backend cpu_backend = {.choose_stride = choose_stride,
                              .prepare = prepare,
                              .discard = discard,
                              .evaluate = evaluate,
+                             .jacobian = jacobian_on_cpu,
+                             .fit = fit_on_cpu,
                              .measure = measure_processor};

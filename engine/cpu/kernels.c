@@ -1,66 +1,26 @@
 /* Runs one expression over a range of rows, eight vectors at a time. The accumulator stays in
  * registers, and repeating one program lets the processor predict its dispatch. */
-#define ROWS 8
-#include "cpu/lanes.h"
-
-#include "cpu/kernels.h"
-#include "kernel/rows.h"
+#include "cpu/block.h"
 
 #include <string.h>
 
-enum { BLOCK_ROWS = ROWS * LANES };
-_Static_assert(MAX_BLOCK_ROWS % BLOCK_ROWS == 0 && sizeof(rows) <= MAX_SLOT_BYTES, "a block fits");
-
-typedef struct {
-    const word *words;
-    const scalar *columns; /* at the block's first row */
-    int64_t stride;
-    rows *slots;
-} memory;
-
-INLINE instruction load_instruction(const word *address) {
-    return address->code;
-}
-INLINE instruction opaque(instruction code) {
-    return code;
-}
-INLINE real load_constant(const memory *at, uint32_t index) {
-    return splat(at->words[index].BY_PRECISION(float64, float32));
-}
-INLINE rows load_rows(const real *from) {
-    rows loaded;
-    EACH_ROW (i)
-        loaded.row[i] = from[i];
-    return loaded;
-}
-INLINE rows load_column(const memory *at, uint32_t index) {
-    return load_rows((const real *)(at->columns + index * at->stride));
-}
-INLINE rows load_slot(const memory *at, uint32_t index) {
-    return load_rows(at->slots[index].row);
-}
-INLINE void store_slot(const memory *at, uint32_t index, rows values) {
-    EACH_ROW (i)
-        at->slots[index].row[i] = values.row[i];
-}
-#define load_far_slot load_slot /* every slot is near */
-#define store_far_slot store_slot
-
-#include "kernel/machine.h"
-
-/* As many Float64s as fill a register, and the results that widen to them. */
-enum { SUMS = LANES > 1 ? LANES *PRECISION / 64 : 1 };
-typedef double sums __attribute__((vector_size(SUMS * sizeof(double)), aligned(sizeof(double))));
-typedef scalar narrow __attribute__((vector_size(SUMS * sizeof(scalar)), aligned(sizeof(scalar))));
-
 INLINE sums squared_errors(const scalar *results, const double *target) {
     sums total[2] = {{0}, {0}};
-    UNROLLED for (int i = 0; i < BLOCK_ROWS / SUMS; i++) {
-        sums error =
-            __builtin_convertvector(((const narrow *)results)[i], sums) - ((const sums *)target)[i];
+    UNROLLED for (int i = 0; i < BLOCK_SUMS; i++) {
+        sums error = widened(results, i) - ((const sums *)target)[i];
         total[i % 2] += error * error;
     }
     return total[0] + total[1];
+}
+
+INLINE sums weighted_errors(const scalar *results, const cpu_task *task, int64_t row) {
+    sums total = {0};
+    UNROLLED for (int i = 0; i < BLOCK_SUMS; i++) {
+        sums error = widened(results, i) - ((const sums *)(task->target + row))[i];
+        sums weight = weights_at(task, row + i * SUMS);
+        total += where_weighted(weight, weight * error * error);
+    }
+    return total;
 }
 
 /* A streaming store saves reading the memory first. It needs only the 16 bytes that malloc aligns
@@ -97,6 +57,8 @@ static double evaluate(const cpu_task *task) {
             memcpy(values + i * LANES, &block.row[i], sizeof(real));
         if (result)
             memcpy(result + row, values, (size_t)left * sizeof(scalar));
+        else if (task->weights)
+            total += weighted_errors(values, task, row);
         else if (left >= BLOCK_ROWS)
             total += squared_errors(values, task->target + row);
         else
@@ -107,10 +69,7 @@ static double evaluate(const cpu_task *task) {
 #ifdef __AVX2__
     _mm_sfence(); /* streaming stores are not ordered with others */
 #endif
-    double sum = 0;
-    for (int i = 0; i < SUMS; i++)
-        sum += total[i];
-    return sum;
+    return sum_of_lanes(total);
 }
 
 static double saturate(int64_t repeats, double *sink) {
@@ -129,4 +88,6 @@ static void fill(void *to, int64_t bytes) {
         store_block((scalar *)to + row, on_every_row(splat((scalar)row)), true);
 }
 
-const cpu_kernels JOIN(kernels_, VARIANT) = {JOIN(hoist_, VARIANT), evaluate, saturate, fill};
+const cpu_kernels JOIN(kernels_, VARIANT) = {
+    JOIN(hoist_, VARIANT),        evaluate, JOIN(sum_slopes_, VARIANT),
+    JOIN(store_slopes_, VARIANT), saturate, fill};

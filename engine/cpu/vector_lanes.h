@@ -153,7 +153,7 @@ INLINE condition is_extreme(real a) {
     return (absolute(a) == splat(INFINITY)) | (absolute(a) < splat(BY_PRECISION(1e-280, 1e-30F)));
 }
 
-#define LIBRARY_FUNCTION(identifier, name, arity, work, ulps, safe, function, accuracy)            \
+#define LIBRARY_FUNCTION(identifier, name, arity, work, ulps, safe, slopes, function, accuracy)    \
     OUT_OF_LINE real library_##function(real a IF_BINARY_##arity(, real b)) {                      \
         real result = SLEEF(function, accuracy)(a IF_BINARY_##arity(, b));                         \
         condition again = is_extreme(result);                                                      \

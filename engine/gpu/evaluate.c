@@ -142,7 +142,7 @@ static void aim(const evaluation *run, const queue *on, traversal_plan *plan) {
 
 static bool fetch_losses(const evaluation *run, const queue *on, range piece, we_error *error) {
     double *sums = on->results.memory, *means = sums + piece.count * run->chunks;
-    total_arguments adding = {sums, means, (double)run->data->rows, (uint32_t)piece.count,
+    total_arguments adding = {sums, means, total_weight(run->data), (uint32_t)piece.count,
                               .chunks = (uint32_t)run->chunks};
     return begin_span(run->gpu, WE_PHASE_KERNEL, on->stream, error) &&
            launch_total(run->batch, &adding, on, error) && end_span(run->gpu, on->stream, error) &&
@@ -184,7 +184,7 @@ static void average_direct_sums(const evaluation *run) {
         double total = 0;
         for (int64_t chunk = 0; chunk < run->chunks; chunk++)
             total += sums[i * run->chunks + chunk];
-        losses[i] = total / (double)run->data->rows;
+        losses[i] = total / total_weight(run->data);
     }
     leave_phase(run->gpu->watcher, WE_PHASE_DOWNLOAD, start);
 }

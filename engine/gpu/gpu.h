@@ -98,6 +98,11 @@ static inline int slot_bytes(const we_batch *batch) {
     return WARP_SIZE * batch->options.rows_per_thread * (int)size_of(batch->precision);
 }
 
+/* Bytes from a row's target to its weight, or 0. */
+static inline int64_t weight_distance(const we_data *data) {
+    return data->weights ? (int64_t)((uintptr_t)data->weights - (uintptr_t)data->target) : 0;
+}
+
 /* The rows a thread that suit most batches. */
 static inline int usual_rows_per_thread(we_precision precision) {
     return 32 / (int)size_of(precision);

@@ -66,6 +66,7 @@ traversal_arguments arguments_for(const traversal_plan *plan) {
         arguments.sums = (double *)arguments.row_values;
         arguments.sums_per_expression = (uint32_t)(plan->result_bytes / (int64_t)sizeof(double));
         arguments.row_values = (char *)(data->target + plan->rows.first);
+        arguments.weight_distance = weight_distance(data);
         arguments.expression_bytes = 0;
         arguments.row_bytes = sizeof(double);
     }

@@ -33,6 +33,7 @@ extern "C" {
 #define WE_MAX_NODES 1000000       /* of one expression, expanded; and of all the definitions */
 #define WE_MAX_NESTING 10000       /* brackets and operators open at once */
 #define WE_MAX_PARAMETERS 1000000  /* of one expression */
+#define WE_MAX_FIT_PARAMETERS 256  /* of one expression, in a batch with derivatives */
 #define WE_MAX_VARIABLES 1000000
 #define WE_MAX_EXPRESSIONS 1000000000
 #define WE_MAX_DEFINITIONS 1000
@@ -265,6 +266,10 @@ WE_API we_status we_data_from_arrays(we_engine *engine, const we_array *x, const
                                      const we_array *weights, we_precision precision,
                                      we_data **data, we_error *error);
 
+/* Makes every loss sum(w r^2) / sum(w). The weights, [rows], are finite, not negative and not all
+ * zero. A row of weight zero is ignored, even if it is NaN. NULL removes the weights. */
+WE_API we_status we_data_set_weights(we_data *data, const double *weights, we_error *error);
+
 WE_API void we_data_destroy(we_data *data);
 
 /* ---- Batches -------------------------------------------------------------------------------- */
@@ -298,6 +303,8 @@ typedef struct {
     /* Let nvJitLink use NVIDIA's disk cache. The driver route always may, unless the process
      * started CUDA with CUDA_CACHE_DISABLE=1. */
     bool jit_cache;
+    /* Every evaluator: prepare for we_jacobian, we_gradient and we_fit as well. */
+    bool derivatives;
 } we_batch_options;
 
 /* WE_OK if we_batch_create would accept the options for this evaluator and precision, or else the
@@ -359,6 +366,59 @@ WE_API we_status we_device_read(we_engine *engine, void *host, const void *memor
 WE_API we_status we_device_fill(we_engine *engine, void *memory, uint8_t byte, int64_t bytes,
                                 we_error *error);
 
+/* ---- Derivatives and fitting ---------------------------------------------------------------- */
+
+/* These three need a batch with `derivatives`. The derivatives are exact, but for rounding. Zero
+ * times infinity is zero in them, and they mean nothing on a row whose value is NaN. */
+
+/* jacobian[parameter * rows + row], in the data's precision, where `parameter` counts through all
+ * the batch's vectors. `output` is WE_OUTPUT_HOST or WE_OUTPUT_DEVICE. */
+WE_API we_status we_jacobian(we_batch *batch, we_data *data, const double *parameters,
+                             we_output output, void *jacobian, we_error *error);
+
+/* losses[expressions], and each one's gradient, laid out like `parameters`. Both in host memory. */
+WE_API we_status we_gradient(we_batch *batch, we_data *data, const double *parameters,
+                             double *losses, double *gradients, we_error *error);
+
+typedef struct {
+    int iterations; /* the most trial steps from each start; default 100 */
+    /* A fit has converged once a full step would lower its loss, or move its parameters, by less
+     * than this share. Default 1e-10, or in Float32 1e-6. */
+    double tolerance;
+    int starts; /* default 1; those after the first are drawn from the seed */
+    uint64_t seed;
+    /* The batch's place in a longer list, so that drawn starts do not depend on how that is cut. */
+    int64_t first_expression;
+} we_fit_options;
+
+typedef enum {
+    WE_FIT_CONVERGED,
+    WE_FIT_ITERATIONS, /* it was still going when they ran out */
+    WE_FIT_STALLED,    /* no step lowers the loss, though the slopes promise it */
+    WE_FIT_NOT_FINITE, /* the loss is not finite at the start, or the expression is invalid */
+    WE_FIT_NO_PARAMETERS
+} we_fit_status;
+
+/* "converged", "iterations", "stalled", "not-finite", "no-parameters"; NULL past the last. */
+WE_API const char *we_fit_status_name(we_fit_status status);
+
+/* Host memory for the best start of each expression. Any but the first two may be NULL. */
+typedef struct {
+    double *parameters;      /* laid out like the starts; may be the same array */
+    double *losses;          /* [expressions] */
+    we_fit_status *statuses; /* [expressions] */
+    int32_t *iterations;     /* [expressions] */
+    /* Like `parameters`: the roots of the diagonal of inverse(J'WJ) sum(w r^2) / (rows - rank).
+     * Infinite for a parameter that the data does not determine, and NaN for a spare one. */
+    double *standard_errors;
+} we_fit_result;
+
+/* Lowers each expression's loss by Levenberg-Marquardt steps. No loss ends above its start's, and
+ * equal calls give equal bits. `starts` may be NULL, and a NaN in it is drawn from the seed. */
+WE_API we_status we_fit(we_batch *batch, we_data *data, const double *starts,
+                        const we_fit_options *options, const we_fit_result *result,
+                        we_error *error);
+
 /* ---- Planning ------------------------------------------------------------------------------- */
 
 typedef struct {
@@ -371,6 +431,9 @@ typedef struct {
     we_precision precision;
     we_output output;
     bool cuda_started; /* the process has already paid for starting CUDA */
+    /* For derivatives and fits: the parameters, summed, and the most trial steps of all the starts
+     * together. `iterations` is 0 for plain evaluation, and 1 for a gradient. */
+    int64_t parameters, iterations;
 } we_job;
 
 /* The evaluator that a cost model expects to finish first. CUDA is started, to look at the card,

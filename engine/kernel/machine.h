@@ -3,7 +3,8 @@
  * The includer defines `memory`, which says where this thread's rows are, and over it
  * load_instruction, load_constant, load_column, load_slot, store_slot, load_far_slot and
  * store_far_slot. It also defines `opaque`, which each case passes its instruction through, so that
- * the compiler does not start on every case before the dispatch.
+ * the compiler does not start on every case before the dispatch. With RUNS_SLOPES the loop also
+ * holds the two operators that derivatives are full of.
  *
  * A multiprocessor that misses its 32 KB instruction cache runs several times slower. So the loop
  * holds each costly operator as few times as it can, and leaves the unusual ones to a function.
@@ -129,6 +130,10 @@ INLINE rows run_instructions(const memory *at, const word *next) {
         UNARY(NEGATE) UNARY(ABS) UNARY(SQUARE) UNARY(SQRT) UNARY(INV) UNARY(EXP) UNARY(LOG)
         EVERY_SOURCE(POWER) EVERY_SOURCE(POWER_OF) case OPCODE(OP_RAISE, FROM_CONSTANT):
         CASE(RAISE, COLUMN) a = any_power(at, code, a); break;
+#ifdef RUNS_SLOPES
+        CHEAP(TIMES_OR_ZERO, (void)0, rows_TIMES_OR_ZERO(a, b))
+        UNARY(SIGN)
+#endif
         CASE(STORE, SLOT) store_slot(at, code.index, a); break;
         case OPCODE(OP_END, FROM_CONSTANT): return a;
         default: a = unusual_instruction(*at, opaque(code), a);

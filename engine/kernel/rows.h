@@ -101,7 +101,7 @@ UNARY_BY_ROW(rows_DIGAMMA, digamma_of(a))
 #define LIBRARY_ROWS_1(identifier, function) UNARY_BY_ROW(rows_##identifier, library_##function(a))
 #define LIBRARY_ROWS_2(identifier, function)                                                       \
     BINARY_BY_ROW(rows_##identifier, library_##function(a, b))
-#define LIBRARY_ROWS(identifier, name, arity, work, ulps, safe, function, ...)                     \
+#define LIBRARY_ROWS(identifier, name, arity, work, ulps, safe, slopes, function, ...)             \
     LIBRARY_ROWS_##arity(identifier, function)
 LIBRARY_OPERATORS(LIBRARY_ROWS)
 

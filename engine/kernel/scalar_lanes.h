@@ -73,7 +73,7 @@ INLINE real add_to_high_word(real a, integer b) {
     OUT_OF_LINE real library_##function(real a IF_BINARY_##arity(, real b)) {                      \
         return LIBM(function)(a IF_BINARY_##arity(, b));                                           \
     }
-#define FUNCTION_OF_ROW(identifier, name, arity, work, ulps, safe, function, ...)                  \
+#define FUNCTION_OF_ROW(identifier, name, arity, work, ulps, safe, slopes, function, ...)          \
     LIBRARY_FUNCTION(function, arity)
 LIBRARY_OPERATORS(FUNCTION_OF_ROW)
 LIBRARY_FUNCTION(fmod, 2)

@@ -39,9 +39,9 @@ static inline double digamma_scale(double a) {
 }
 
 /* EVERY_MEANING is the includer's MEANING(identifier, expression over `a` and `b`) for each row. */
-#define FORMULA_MEANING(identifier, name, arity, work, ulps, safe, formula)                        \
+#define FORMULA_MEANING(identifier, name, arity, work, ulps, safe, slopes, formula)                \
     MEANING(identifier, formula)
-#define LIBRARY_MEANING(identifier, name, arity, work, ulps, safe, function, ...)                  \
+#define LIBRARY_MEANING(identifier, name, arity, work, ulps, safe, slopes, function, ...)          \
     MEANING(identifier, CALL_##arity(function))
 #define CALL_1(function) function(a)
 #define CALL_2(function) function(a, b)

@@ -23,6 +23,10 @@
  *
  * RAISE takes the base as its two-word logarithm, which LOG2_HIGH and LOG2_LOW left in two
  * neighbouring constants or columns. That is half the work of a power, with the same bits.
+ *
+ * An ordinary program leaves its value in the accumulator. A program of slopes, for an expression
+ * with P parameters, leaves the slope by parameter i in slot COLUMN_OF(linear, i), and the value in
+ * slot P.
  */
 #ifndef PROGRAM_CODE_H
 #define PROGRAM_CODE_H
@@ -77,6 +81,30 @@ typedef struct {
     int64_t parameters; /* where its vector starts among the batch's parameters */
     int32_t literals, steps;
 } entry;
+
+/* What a program of slopes has beside its entry. */
+typedef struct {
+    uint64_t linear; /* a set of parameters in which the expression is linear, by PARAMETER_BIT */
+    int32_t parameters; /* P; its vector may have spare values after those */
+    int32_t slots;
+} slope_shape;
+
+/* Sets of parameters tell the first 63 apart, and have one bit for all the others. */
+enum { MARKED_PARAMETERS = 63 };
+#define PARAMETER_BIT(index)                                                                       \
+    ((uint64_t)1 << ((index) < MARKED_PARAMETERS ? (index) : MARKED_PARAMETERS))
+
+/* The slopes by the linear parameters come first, so that a fit can solve for those on their own.
+ */
+#ifdef __CUDACC__
+#define SET_SIZE(set) __popcll(set)
+#else
+#define SET_SIZE(set) __builtin_popcountll(set)
+#endif
+#define LINEAR_BEFORE(linear, index) SET_SIZE((linear) & (PARAMETER_BIT(index) - 1))
+#define COLUMN_OF(linear, index)                                                                   \
+    ((linear)&PARAMETER_BIT(index) ? LINEAR_BEFORE(linear, index)                                  \
+                                   : SET_SIZE(linear) + (index)-LINEAR_BEFORE(linear, index))
 
 #define FIRST_STEP(program) ((program).literals + (program).steps)
 #define FIRST_INSTRUCTION(program) ((program).literals + 2 * (program).steps)

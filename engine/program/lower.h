@@ -1,8 +1,9 @@
 /* Tree to code, in two passes: graph.c builds values in SSA form, and schedule.c orders them,
- * gives them slots and encodes them. */
+ * gives them slots and encodes them. For fitting, derive.c adds the slopes in between. */
 #ifndef PROGRAM_LOWER_H
 #define PROGRAM_LOWER_H
 
+#include "language/slopes.h"
 #include "program/code.h"
 #include "program/common.h"
 
@@ -13,6 +14,7 @@ typedef struct {
     int near_slots; /* at least 1 */
     int64_t variables;
     const common_subtrees *common; /* or NULL */
+    const slope_rules *rules;      /* for programs of slopes; else NULL */
 } lowering_options;
 
 /* Whether the instruction for this operation reads or writes an operand. */
@@ -58,12 +60,28 @@ typedef struct {
 
 typedef ARRAY_OF(word) word_array;
 
+/* What derive.c knows of a node of the tree. */
+typedef struct {
+    int32_t value;
+    int32_t uniform, varying; /* the two factors of its adjoint */
+    bool has_parameter;
+} derived_node;
+
+/* And of a value. */
+typedef struct {
+    uint64_t parameters; /* those that it depends on: see PARAMETER_BIT */
+    bool finite;         /* whenever the inputs are, short of an overflow */
+} value_traits;
+
 /* One thread's working memory, reused from expression to expression. */
 typedef struct {
     lowering_options options;
     ARRAY_OF(value) values; /* operands before their users */
     ARRAY_OF(int32_t) table, stack, order;
     uint32_t table_mask;
+    ARRAY_OF(derived_node) nodes;
+    ARRAY_OF(value_traits) traits;
+    ARRAY_OF(int32_t) outputs; /* the slopes by column, and then the expression's value */
     /* An operation's source, by whether it is a product and by the sources of its operands. */
     uint8_t sources[2][SOURCE_COUNT][SOURCE_COUNT];
     int64_t operations[OPERATION_COUNT]; /* how many of each it has encoded */
@@ -75,6 +93,13 @@ int32_t build_graph(lowerer *work, const node *nodes, int64_t count);
 /* Appends the program to `out` and fills all of `program` but its parameters. `*slots` is raised
  * to the number that it needs. False if memory ran out. */
 bool schedule(lowerer *work, int32_t root, word_array *out, entry *program, int *slots);
+
+/* Builds the graph of the expression with its slopes, and lists them in `work->outputs`. Given the
+ * shape's `parameters`, it fills in `linear`. False if memory ran out. */
+bool build_slopes(lowerer *work, const node *nodes, int64_t count, slope_shape *shape);
+
+/* Like schedule, for a program that leaves output i in slot i. */
+bool schedule_outputs(lowerer *work, word_array *out, entry *program, int *slots);
 
 void free_lowerer(lowerer *work);
 

@@ -1,7 +1,6 @@
 #include "program/print.h"
 
-#include <math.h>
-#include <stdio.h>
+#include "language/format.h"
 
 const char *name_of(operation op) {
 #define REVERSED_NAME(identifier, name, arity, ...)                                                \
@@ -21,26 +20,11 @@ const char *name_of(operation op) {
     return op < OP_LITERAL ? operator_table[op].public.name : names[op];
 }
 
-/* With the fewest digits that read back. */
-static void print_number(text *out, double number, we_precision precision) {
-    if (!isfinite(number)) {
-        emit(out, "%s", isnan(number) ? "NaN" : number < 0 ? "-Inf" : "Inf");
-        return;
-    }
-    char digits[32];
-    for (int count = 6; count <= 17; count++) {
-        snprintf(digits, sizeof digits, "%.*g", count, number);
-        if (round_to(precision, strtod(digits, NULL)) == number)
-            break;
-    }
-    emit(out, "%s", digits);
-}
-
 void print_postfix(text *out, const tree *expression) {
     for (int64_t i = 0; i < expression->nodes.count; i++) {
         const node *each = &expression->nodes.items[i];
         if (each->op == OP_LITERAL)
-            print_number(out, each->value, WE_FLOAT64);
+            format_number(out, each->value, WE_FLOAT64);
         else if (arity_of(each->op) == 0)
             emit(out, "%c%d", each->op == OP_VARIABLE ? 'x' : 'p', each->index + 1);
         else
@@ -80,8 +64,8 @@ void print_program(text *out, const word *words, const entry *program, we_precis
     for (int32_t i = 0; i < FIRST_STEP(*program); i++) {
         emit(out, "    c%d = ", i);
         if (i < program->literals)
-            print_number(out, precision == WE_FLOAT32 ? words[i].float32 : words[i].float64,
-                         precision);
+            format_number(out, precision == WE_FLOAT32 ? words[i].float32 : words[i].float64,
+                          precision);
         else
             print_step(out, words[i + program->steps].hoisted);
         emit(out, "\n");

@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 enum { MIN_PART = 128, PARTS_PER_THREAD = 4, TIMED_EVERY = 16 };
@@ -11,21 +12,28 @@ enum { MIN_PART = 128, PARTS_PER_THREAD = 4, TIMED_EVERY = 16 };
 /* This share of a part is lowered before room is made for the rest. */
 enum { TRIAL_SHARE = 16 };
 
+/* One thread's share of one set of programs. */
 typedef struct {
-    const source *input;
-    bool skip_invalid;
     programs *out;
-    interruption *interrupt;
     lowerer work;
-    tree expression;
     program_part part; /* a copy while it is written, as neighbouring parts share a cache line */
     int slots;
     int64_t hoisted;
+} program_writer;
+
+typedef struct {
+    const source *input;
+    bool skip_invalid;
+    interruption *interrupt;
+    program_writer writers[2]; /* of the ordinary programs and, if asked for, those of slopes */
+    int writer_count;
+    tree expression;
     double parse_seconds, lower_seconds; /* of a sample: the clock costs as much as a few nodes */
     we_error error;
 } worker;
 
-static bool allocate_programs(programs *out, int64_t count, int threads, we_error *error) {
+static bool allocate_programs(programs *out, const lowering_options *options, int64_t count,
+                              int threads, we_error *error) {
     *out = (programs){.count = count};
     out->part_size = larger(MIN_PART, divide_up(count, PARTS_PER_THREAD * threads));
     /* The entries are not cleared, so that the threads are the first to touch them. */
@@ -33,29 +41,60 @@ static bool allocate_programs(programs *out, int64_t count, int threads, we_erro
     out->nodes = calloc((size_t)count + 1, sizeof *out->nodes);
     out->statuses = calloc((size_t)count + 1, sizeof *out->statuses);
     out->parts = calloc((size_t)(count / out->part_size) + 1, sizeof *out->parts);
-    if (!out->entries || !out->nodes || !out->statuses || !out->parts)
+    if (options->rules)
+        out->shapes = malloc(((size_t)count + 1) * sizeof *out->shapes);
+    if (!out->entries || !out->nodes || !out->statuses || !out->parts ||
+        (options->rules && !out->shapes))
         return OUT_OF_MEMORY(error);
     out->part_count = divide_up(count, out->part_size);
     return true;
 }
 
-/* The entry counts from the start of the part, until place_entries. */
-static bool lower_nodes(worker *self, const node *nodes, int64_t count, int64_t index) {
-    entry *program = &self->out->entries[index];
+static bool write_program(program_writer *self, const node *nodes, int64_t count, entry *program) {
     int32_t root = build_graph(&self->work, nodes, count);
-    if (root == NO_VALUE || !schedule(&self->work, root, &self->part.words, program, &self->slots))
-        return OUT_OF_MEMORY(&self->error);
+    return root != NO_VALUE &&
+           schedule(&self->work, root, &self->part.words, program, &self->slots);
+}
+
+static bool write_slopes(program_writer *self, const node *nodes, int64_t count, entry *program,
+                         slope_shape *shape) {
+    bool ok = build_slopes(&self->work, nodes, count, shape) &&
+              schedule_outputs(&self->work, &self->part.words, program, &shape->slots);
+    self->slots = (int)larger(self->slots, shape->slots);
+    return ok;
+}
+
+/* The entry counts from the start of the part, until place_entries. False if memory ran out. */
+static bool lower_tree(program_writer *self, const tree *expression, int64_t index) {
+    entry *program = &self->out->entries[index];
+    slope_shape *shapes = self->out->shapes;
+    const node *nodes = expression->nodes.items;
+    if (shapes)
+        shapes[index] = (slope_shape){.parameters = (int32_t)expression->parameters};
+    if (!(shapes ? write_slopes(self, nodes, expression->nodes.count, program, &shapes[index])
+                 : write_program(self, nodes, expression->nodes.count, program)))
+        return false;
     program->parameters = self->part.parameters;
     self->hoisted += program->steps;
     return true;
 }
 
+static bool can_be_derived(worker *self, int64_t index) {
+    if (self->expression.parameters <= WE_MAX_FIT_PARAMETERS)
+        return true;
+    set_error(&self->error, WE_ERROR_LIMIT,
+              "it has %" PRId64 " parameters, and derivatives and fits allow %d",
+              self->expression.parameters, WE_MAX_FIT_PARAMETERS);
+    self->error.expression = index;
+    return false;
+}
+
 static bool lower_expression(worker *self, int64_t index) {
-    programs *out = self->out;
     const tree *parsed = &self->expression;
     bool timed = index % TIMED_EVERY == 0;
     double start = timed ? seconds_now() : 0;
-    bool valid = parse_expression(self->input, index, &self->expression, &self->error);
+    bool read = parse_expression(self->input, index, &self->expression, &self->error);
+    bool valid = read && (self->writer_count == 1 || can_be_derived(self, index));
     if (!valid && !(self->skip_invalid && is_invalid(self->error.status)))
         return false;
     double middle = timed ? seconds_now() : 0;
@@ -63,16 +102,19 @@ static bool lower_expression(worker *self, int64_t index) {
     const int64_t *counts = self->input->expressions.parameter_counts;
     if (counts && (counts[index] < 0 || counts[index] > INT32_MAX))
         return FAIL(&self->error, WE_ERROR_ARGUMENT, "a parameter count is out of range");
-    out->statuses[index] = valid ? WE_OK : self->error.status;
-    out->nodes[index] = valid ? (int32_t)parsed->nodes.count : 0;
-    bool lowered = valid ? lower_nodes(self, parsed->nodes.items, parsed->nodes.count, index)
-                         : lower_nodes(self, &(node){.op = OP_LITERAL, .value = NAN}, 1, index);
-    self->part.parameters += counts ? counts[index] : valid ? parsed->parameters : 0;
+    tree nothing = {.nodes = {&(node){.op = OP_LITERAL, .value = NAN}, 1}};
+    for (program_writer *each = self->writers; each < self->writers + self->writer_count; each++) {
+        each->out->statuses[index] = valid ? WE_OK : self->error.status;
+        each->out->nodes[index] = valid ? (int32_t)parsed->nodes.count : 0;
+        if (!lower_tree(each, valid ? parsed : &nothing, index))
+            return OUT_OF_MEMORY(&self->error);
+        each->part.parameters += counts ? counts[index] : read ? parsed->parameters : 0;
+    }
     if (timed) {
         self->parse_seconds += middle - start;
         self->lower_seconds += seconds_now() - middle;
     }
-    return lowered;
+    return true;
 }
 
 static int64_t end_of_part(const programs *all, int64_t part) {
@@ -81,22 +123,30 @@ static int64_t end_of_part(const programs *all, int64_t part) {
 
 /* Growing by doubling would copy the words and touch twice the memory, so the first expressions
  * give an estimate for all, with a quarter to spare. */
+static bool make_room(worker *self) {
+    bool ok = true;
+    for (int i = 0; ok && i < self->writer_count; i++) {
+        word_array *words = &self->writers[i].part.words;
+        ok = RESERVE(*words, words->count * TRIAL_SHARE * 5 / 4) || OUT_OF_MEMORY(&self->error);
+    }
+    return ok;
+}
+
 static bool lower_part(void *workers, int64_t part, int thread, we_error *error) {
     worker *self = (worker *)workers + thread;
-    programs *out = self->out;
-    word_array *words = &self->part.words;
-    int64_t first = part * out->part_size, end = end_of_part(out, part);
+    const programs *all = self->writers[0].out;
+    int64_t first = part * all->part_size, end = end_of_part(all, part);
     int64_t trial = (end - first) / TRIAL_SHARE;
-    self->part = (program_part){0};
     bool ok = true;
     for (int64_t index = first; ok && index < end; index++) {
         if (index % TIMED_EVERY == 0 && is_interrupted(self->interrupt, thread))
             break;
-        if (index == first + trial)
-            ok = RESERVE(*words, words->count * TRIAL_SHARE * 5 / 4) || OUT_OF_MEMORY(&self->error);
-        ok = ok && lower_expression(self, index);
+        ok = (index != first + trial || make_room(self)) && lower_expression(self, index);
     }
-    out->parts[part] = self->part;
+    for (program_writer *each = self->writers; each < self->writers + self->writer_count; each++) {
+        each->out->parts[part] = each->part;
+        each->part = (program_part){0};
+    }
     if (!ok)
         *error = self->error;
     return ok;
@@ -125,47 +175,60 @@ static void place_entries(void *context, int64_t part, int thread) {
 }
 
 /* Adds what it has counted to the batch's totals. */
-static void retire(worker *self) {
+static void retire(program_writer *self) {
     programs *out = self->out;
     out->slots = (int)larger(out->slots, self->slots);
     out->hoisted += self->hoisted;
     for (int op = 0; op < OPERATION_COUNT; op++)
         out->operations[op] += self->work.operations[op];
-    free(self->expression.nodes.items);
     free_lowerer(&self->work);
 }
 
-bool lower_batch(const source *input, const lowering_options *options, bool skip_invalid,
-                 int threads, const observer *watcher, programs *out, we_error *error) {
-    if (!allocate_programs(out, input->expressions.count, threads, error))
-        return false;
-    int64_t worker_count = clamp(out->part_count, 1, threads);
+bool lower_together(const source *input, const wanted_programs *wanted, int wanted_count,
+                    bool skip_invalid, int threads, const observer *watcher, we_error *error) {
+    worker model = {input, skip_invalid, watcher->interrupt, .writer_count = wanted_count};
+    for (int i = 0; i < wanted_count; i++) {
+        model.writers[i] = (program_writer){wanted[i].out, .work.options = wanted[i].options};
+        if (!allocate_programs(wanted[i].out, &wanted[i].options, input->expressions.count, threads,
+                               error))
+            return false;
+    }
+    int64_t parts = wanted->out->part_count, worker_count = clamp(parts, 1, threads);
     worker *workers = malloc((size_t)worker_count * sizeof *workers);
     if (!workers)
         return OUT_OF_MEMORY(error);
     double start = enter_phase(watcher, WE_PHASE_PARSE), parsing = 0, lowering = 0;
     for (worker *each = workers; each < workers + worker_count; each++)
-        *each = (worker){input, skip_invalid, out, watcher->interrupt, .work.options = *options};
-    bool ok = try_in_parallel((parallel_loop){out->part_count, threads, watcher->interrupt},
-                              lower_part, workers, error);
+        *each = model;
+    bool ok = try_in_parallel((parallel_loop){parts, threads, watcher->interrupt}, lower_part,
+                              workers, error);
     for (worker *each = workers; each < workers + worker_count; each++) {
         parsing += each->parse_seconds;
         lowering += each->lower_seconds;
-        retire(each);
+        for (int i = 0; i < wanted_count; i++)
+            retire(&each->writers[i]);
+        free(each->expression.nodes.items);
     }
     free(workers);
-    place_parts(out);
-    if (ok)
-        run_in_parallel(out->part_count, threads, place_entries, out);
+    for (int i = 0; ok && i < wanted_count; i++) {
+        place_parts(wanted[i].out);
+        run_in_parallel(parts, threads, place_entries, wanted[i].out);
+    }
     leave_phase_pair(watcher, WE_PHASE_PARSE, start, parsing, lowering);
     return ok;
 }
 
+bool lower_batch(const source *input, const lowering_options *options, bool skip_invalid,
+                 int threads, const observer *watcher, programs *out, we_error *error) {
+    return lower_together(input, &(wanted_programs){*options, out}, 1, skip_invalid, threads,
+                          watcher, error);
+}
+
 bool lower_common(const lowering_options *options, programs *out, we_error *error) {
     const common_subtrees *common = options->common;
-    if (!allocate_programs(out, common->columns, 1, error))
+    if (!allocate_programs(out, options, common->columns, 1, error))
         return false;
-    worker self = {.out = out, .work.options = *options};
+    program_writer self = {out, .work.options = *options};
     self.work.options.common = NULL;
     self.work.options.fuse = true;
     bool ok = true;
@@ -176,7 +239,8 @@ bool lower_common(const lowering_options *options, programs *out, we_error *erro
             nodes[j] = each->nodes[j];
         for (int half = 0; ok && half <= each->is_base; half++) {
             nodes[each->count] = (node){.op = OP_LOG2_HIGH + half, .index = MAX_COMMON_NODES + 1};
-            ok = lower_nodes(&self, nodes, each->count + each->is_base, column++);
+            ok =
+                lower_tree(&self, &(tree){.nodes = {nodes, each->count + each->is_base}}, column++);
         }
     }
     out->parts[0] = self.part;
@@ -191,6 +255,7 @@ void free_programs(programs *all) {
     free(all->parts);
     free(all->entries);
     free(all->nodes);
+    free(all->shapes);
     free(all->statuses);
     *all = (programs){0};
 }

@@ -16,9 +16,10 @@ typedef struct {
 
 typedef struct {
     int64_t count;
-    entry *entries;    /* [count + 1]; the last holds the totals of words and parameters */
-    int32_t *nodes;    /* [count], as written */
-    uint8_t *statuses; /* [count] */
+    entry *entries;      /* [count + 1]; the last holds the totals of words and parameters */
+    int32_t *nodes;      /* [count], as written */
+    uint8_t *statuses;   /* [count] */
+    slope_shape *shapes; /* [count], or NULL unless these are programs of slopes */
     program_part *parts;
     int64_t part_count, part_size;
     int slots;                           /* the most that a program needs */
@@ -26,9 +27,19 @@ typedef struct {
     int64_t hoisted;                     /* operations done once an evaluation, by all of them */
 } programs;
 
-/* Both leave `out` for free_programs, whether or not they succeed. */
+/* These three leave `out` for free_programs, whether or not they succeed. */
 bool lower_batch(const source *input, const lowering_options *options, bool skip_invalid,
                  int threads, const observer *watcher, programs *out, we_error *error);
+
+typedef struct {
+    lowering_options options;
+    programs *out;
+} wanted_programs;
+
+/* Parses each expression once, for the ordinary programs and, if `wanted_count` is 2, those of
+ * slopes. */
+bool lower_together(const source *input, const wanted_programs *wanted, int wanted_count,
+                    bool skip_invalid, int threads, const observer *watcher, we_error *error);
 
 /* One program for each column of options->common. */
 bool lower_common(const lowering_options *options, programs *out, we_error *error);

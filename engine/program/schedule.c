@@ -9,6 +9,9 @@
  */
 #include "program/lower.h"
 
+/* A value that is its operand again, in a slot of its own. It takes no instruction. */
+#define COPY OP_STORE
+
 typedef struct {
     value *values;
     word *next;
@@ -22,11 +25,11 @@ static int32_t other_operand(const value *v, int32_t operand) {
     return v->a ^ v->b ^ operand;
 }
 
-/* Counts the uses of each value, and lists the live constants, last first. */
-static int32_t find_live(lowerer *work, int32_t root, entry *program) {
+/* Counts the uses of each value, starting from the results', and lists the live constants, last
+ * first. */
+static int32_t find_live(lowerer *work, entry *program) {
     value *values = work->values.items;
     int32_t *constants = work->order.items, count = 0, literals = 0;
-    values[root].uses = 1;
     for (int32_t id = (int32_t)work->values.count - 1; id != NO_VALUE; id--) {
         value *v = &values[id];
         if (RARELY(v->op == OP_LOG2_LOW) && v->source == FROM_CONSTANT)
@@ -67,11 +70,11 @@ static void write_constants(const lowerer *work, int32_t count, word *words, con
 }
 
 /* Lists the computed values, last first: a value is due once all its users are listed, and the
- * operand with the greater need waits for the other. */
-static int32_t order_values(lowerer *work, int32_t root) {
+ * operand with the greater need waits for the other. The stack starts with the `depth` results that
+ * are due. */
+static ALWAYS_INLINE int32_t order_values(lowerer *work, int32_t depth) {
     value *values = work->values.items;
-    int32_t *stack = work->stack.items, depth = values[root].source == FROM_SLOT, count = 0;
-    stack[0] = root;
+    int32_t *stack = work->stack.items, count = 0;
     while (depth > 0) {
         int32_t id = stack[--depth];
         const value *v = &values[id];
@@ -118,8 +121,8 @@ static ALWAYS_INLINE instruction on_value(encoder *out, operation op, int32_t id
     return (instruction){OPCODE(op, v->source) | scale << SCALE_SHIFT, v->place};
 }
 
-static ALWAYS_INLINE void load(encoder *out, int32_t id, bool first) {
-    instruction code = on_value(out, OP_LOAD, id);
+/* Joins a LOAD with the STORE before it, if there is one. */
+static ALWAYS_INLINE void write_load(encoder *out, instruction code, bool first) {
     if (!first && out->fuse) {
         instruction last = out->next[-1].code;
         if (OPCODE_OF(last) == OPCODE(OP_STORE, FROM_SLOT) && last.index < MAX_PUSH) {
@@ -128,6 +131,10 @@ static ALWAYS_INLINE void load(encoder *out, int32_t id, bool first) {
         }
     }
     out->next++->code = code;
+}
+
+static ALWAYS_INLINE void load(encoder *out, int32_t id, bool first) {
+    write_load(out, on_value(out, OP_LOAD, id), first);
 }
 
 /* Loads an operand of `v` and returns it. The one that varies saves copying a constant to every
@@ -160,34 +167,107 @@ static void encode(encoder *out, const int32_t *order, int32_t count, int64_t *o
         const value *v = &out->values[order[i]];
         operation op = either(v->a == held, v->op, reversed(v->op));
         instruction code = on_value(out, op, other_operand(v, held));
-        out->next++->code = code;
+        out->next->code = code;
+        out->next += op != COPY;
         operations[v->op]++;
         if (i > 0)
             held = hand_over(out, order[i], &out->values[order[i - 1]]);
     }
 }
 
-bool schedule(lowerer *work, int32_t root, word_array *out, entry *program, int *slots) {
+/* Writes the constants, and returns an encoder that is ready for the instructions. Its `next` is
+ * NULL if memory ran out. */
+static ALWAYS_INLINE encoder begin_program(lowerer *work, word_array *out, entry *program) {
     /* A value takes at most a STORE, a LOAD and its operation, and two FETCHes. */
     if (!RESERVE(*out, out->count + 5 * work->values.count))
-        return false;
+        return (encoder){0};
     word *words = out->items + out->count;
-    write_constants(work, find_live(work, root, program), words, program);
-    int32_t count = order_values(work, root);
+    write_constants(work, find_live(work, program), words, program);
+    return (encoder){.values = work->values.items,
+                     .next = words + FIRST_INSTRUCTION(*program),
+                     .free_slots = work->stack.items,
+                     .staging = work->options.near_slots - 1,
+                     .fuse = work->options.fuse};
+}
 
-    encoder code = {.values = work->values.items,
-                    .next = words + FIRST_INSTRUCTION(*program),
-                    .free_slots = work->stack.items,
-                    .staging = work->options.near_slots - 1,
-                    .fuse = work->options.fuse};
+static ALWAYS_INLINE void end_program(encoder *code, word_array *out, entry *program, int *slots) {
+    code->next++->code = (instruction){.head = OPCODE(OP_END, FROM_CONSTANT)};
+    program->start = out->count;
+    out->count = code->next - out->items;
+    *slots = (int)larger(*slots, code->slots);
+}
+
+bool schedule(lowerer *work, int32_t root, word_array *out, entry *program, int *slots) {
+    work->values.items[root].uses = 1;
+    encoder code = begin_program(work, out, program);
+    if (!code.next)
+        return false;
+    work->stack.items[0] = root;
+    int32_t count = order_values(work, code.values[root].source == FROM_SLOT);
     if (count > 0)
         encode(&code, work->order.items, count, work->operations);
     else
         load(&code, root, true);
-    code.next++->code = (instruction){.head = OPCODE(OP_END, FROM_CONSTANT)};
+    end_program(&code, out, program, slots);
+    return true;
+}
 
-    program->start = out->count;
-    out->count = code.next - out->items;
-    *slots = (int)larger(*slots, code.slots);
+/* Gives each output a use that never comes, so that it keeps its slot. One that no instruction
+ * computes, or that is an earlier output too, becomes a copy. */
+static void hold_outputs(lowerer *work) {
+    value *values = work->values.items;
+    for (int64_t i = 0; i < work->outputs.count; i++) {
+        int32_t *id = &work->outputs.items[i];
+        if (values[*id].source != FROM_SLOT || values[*id].uses > 0) {
+            values[work->values.count] = (value){.a = *id, .op = COPY, .source = FROM_SLOT};
+            *id = (int32_t)work->values.count++;
+        }
+        values[*id].uses = 1;
+    }
+}
+
+/* Renames the slots of the instructions from `first` on, so that output i is in slot i. Only
+ * then is it known which stores fit in a push. */
+static void rename_slots(lowerer *work, encoder *code, word *first) {
+    int32_t *names = work->stack.items, next = (int32_t)work->outputs.count;
+    for (int32_t slot = 0; slot < code->slots; slot++)
+        names[slot] = -1;
+    for (int32_t i = 0; i < work->outputs.count; i++)
+        names[code->values[work->outputs.items[i]].place] = i;
+    for (int32_t slot = 0; slot < code->slots; slot++)
+        if (names[slot] < 0)
+            names[slot] = next++;
+    const word *end = code->next;
+    code->next = first;
+    code->fuse = work->options.fuse;
+    for (const word *each = first; each < end; each++) {
+        instruction renamed = each->code;
+        if (SOURCE_OF(renamed) == FROM_SLOT)
+            renamed.index = (uint32_t)names[renamed.index];
+        if (OPERATION_OF(renamed) == OP_LOAD)
+            write_load(code, renamed, each == first);
+        else
+            code->next++->code = renamed;
+    }
+}
+
+bool schedule_outputs(lowerer *work, word_array *out, entry *program, int *slots) {
+    hold_outputs(work);
+    encoder code = begin_program(work, out, program);
+    if (!code.next)
+        return false;
+    int32_t due = 0;
+    for (int64_t i = work->outputs.count - 1; i >= 0; i--) {
+        value *output = &code.values[work->outputs.items[i]];
+        if (++output->ordered_uses == output->uses)
+            work->stack.items[due++] = work->outputs.items[i];
+    }
+    int32_t count = order_values(work, due);
+    word *first = code.next;
+    code.fuse = false;
+    encode(&code, work->order.items, count, work->operations);
+    store(&code, &code.values[work->order.items[0]]);
+    rename_slots(work, &code, first);
+    end_program(&code, out, program, slots);
     return true;
 }

@@ -7,9 +7,9 @@ target_include_directories(engine_test_support PUBLIC ${PROJECT_SOURCE_DIR}/engi
 
 # The engine's objects are linked in, so that the tests can make its allocations fail.
 warpeval_test_program(test_engine
-  SOURCES accuracy.c allocator.c arithmetic.c cards.c conformance.c division.c handles.c host.c huge.c language.c
+  SOURCES accuracy.c allocator.c arithmetic.c cards.c conformance.c division.c fits.c handles.c host.c huge.c language.c
           limits.c machine.c main.c memory.c neighbours.c observer.c operands.c options.c oracle.c
-          outputs.c reference.c sizes.c tour.c
+          outputs.c reference.c sizes.c slopes.c tour.c
           arrays.c definitions.c dialects.c literals.c naming.c reading.c
   LIBRARIES warpeval_objects engine_test_support PkgConfig::MPFR ${CMAKE_DL_LIBS})
 target_link_options(test_engine PRIVATE

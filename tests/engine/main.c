@@ -16,6 +16,8 @@ enum { EXIT_USAGE = 2, EXIT_SKIPPED = 77 };
     GROUP(sizes, true)                                                                             \
     GROUP(options, true)                                                                           \
     GROUP(outputs, true)                                                                           \
+    GROUP(slopes, true)                                                                            \
+    GROUP(fits, true)                                                                              \
     GROUP(handles, true)                                                                           \
     GROUP(observer, true)                                                                          \
     GROUP(neighbours, true)                                                                        \

@@ -2,7 +2,6 @@
  * included, so an error is a whole number of steps between floating-point numbers. */
 #include "oracle.h"
 
-#include <mpfr.h>
 #include <string.h>
 
 typedef int unary_function(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);
@@ -212,4 +211,11 @@ double case_error(const operator_case *test_case, double result, we_precision pr
         !signbit(result) != !signbit(expected))
         return INFINITY;
     return fabs((double)(rank(result, precision) - rank(expected, precision)));
+}
+
+void apply_in_mpfr(int index, mpfr_ptr result, mpfr_srcptr a, mpfr_srcptr b) {
+    if (definitions[index].unary)
+        definitions[index].unary(result, a, MPFR_RNDN);
+    else
+        definitions[index].binary(result, a, b, MPFR_RNDN);
 }

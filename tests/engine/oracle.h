@@ -4,6 +4,8 @@
 
 #include "operands.h"
 
+#include <mpfr.h>
+
 /* The first SPECIAL_COUNT^2 cases pair every special value with every other. Then come two
  * general kinds, and 16 of the operator's own. */
 enum { CASE_COUNT = (2 + 2 + 16) * KIND_LENGTH };
@@ -25,6 +27,9 @@ typedef struct {
 /* The first CORE_ORACLES are the design's core. The oracles are computed once, and kept. */
 enum { CORE_ORACLES = 10, ORACLE_COUNT = 47 };
 const operator_oracle *operator_oracles(we_precision precision);
+
+/* Applies the oracle of this index, at the precision of `result`. */
+void apply_in_mpfr(int index, mpfr_ptr result, mpfr_srcptr a, mpfr_srcptr b);
 
 /* The operator applied to these texts, for g_free. */
 char *call_text(const operator_oracle *oracle, const char *left, const char *right);

@@ -41,7 +41,8 @@ static void assert_links(const char *ptx, ptx_options style) {
 static void assert_job_links(const test_job *job, int rows_per_thread, const char *architecture) {
     we_error error;
     we_expressions expressions = job_expressions(job);
-    lowering_options options = {job->precision, true, false, INT32_MAX, job->variables, NULL};
+    lowering_options options = {job->precision, true, false, INT32_MAX,
+                                .variables = job->variables};
     ptx_options style = {job->precision, rows_per_thread, (int)strtol(architecture, NULL, 10)};
     source input;
     programs lowered;

@@ -36,6 +36,7 @@ typedef struct {
     char *row_values;         /* the results, or for a loss the target */
     double *sums;             /* [expressions][sums_per_expression]: each chunk's squared errors */
     int64_t expression_bytes; /* from one expression's row values to the next one's */
+    int64_t weight_distance;  /* bytes from a target to its weight; 0 without weights */
     uint32_t row_bytes;       /* from one row's value to the next one's */
     uint32_t strip_bytes;     /* 0, unless the results are columns of X and so lie in panels */
     uint32_t sums_per_expression; /* 0 unless the result is a loss */
@@ -61,7 +62,7 @@ typedef struct {
 typedef struct {
     const double *partial_sums; /* [expressions][chunks] */
     double *means;              /* [expressions] */
-    double rows;
+    double total_weight;
     uint32_t expressions, chunks;
     uint32_t spacing; /* threads for each expression: a warp or the block */
 } total_arguments;

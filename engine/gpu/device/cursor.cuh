@@ -70,28 +70,43 @@ INLINE const double *target_at(const traversal_arguments *job, const char *row_v
     return (const double *)row_values + (PLACE_OF_TARGET(row) - row);
 }
 
-INLINE double add_squared_errors(double sum, const double *target, rows values, int left) {
-    enum { PAIR = ROWS == 1 ? 1 : 2 };
+enum { PAIR = ROWS == 1 ? 1 : 2 };
+
+/* The targets or the weights of the lane's row i and, unless it has only one, the next. */
+INLINE double2 load_pair(const double *first, int i) {
+    const double *next = first + BY_PRECISION(row_offset(i), PLACE_OF_TARGET(row_offset(i)));
+    return PAIR == 1 ? make_double2(__ldg(next), 0) : __ldg((const double2 *)next);
+}
+
+INLINE double add_squared_errors(double sum, const double *target, int64_t weight_distance,
+                                 rows values, int left) {
     UNROLLED for (int i = 0; i < ROWS; i += PAIR) {
-        const double *next = target + BY_PRECISION(row_offset(i), PLACE_OF_TARGET(row_offset(i)));
-        double2 pair = PAIR == 1 ? make_double2(__ldg(next), 0) : __ldg((const double2 *)next);
+        double2 pair = load_pair(target, i), weights = make_double2(1, 1);
+        if (weight_distance)
+            weights = load_pair((const double *)((const char *)target + weight_distance), i);
         UNROLLED for (int j = i; j < i + PAIR; j++) {
             double error = values.row[j] - (j == i ? pair.x : pair.y);
-            if (row_offset(j) < left)
-                sum = fma(error, error, sum);
+            double weight = j == i ? weights.x : weights.y;
+            if (row_offset(j) < left && weight > 0)
+                sum = fma(weight * error, error, sum);
         }
     }
     return sum;
 }
 
-RARE double last_squared_errors(const double *target, rows values, int left) {
-    return add_squared_errors(0, target, values, left);
+/* For the last rows of a chunk, and for weighted ones. */
+RARE double any_squared_errors(const double *target, int64_t weight_distance, rows values,
+                               int left) {
+    return add_squared_errors(0, target, weight_distance, values, left);
 }
 
-INLINE double add_to_loss(const double *target, cursor at, rows values, double sum) {
-    return USUALLY(at.left >= PASS_ROWS)
-               ? add_squared_errors(sum, target, values, INT32_MAX)
-               : sum + last_squared_errors(target, values, at.left - (int)first_row_of_lane());
+/* `left` counts the rows from the pass's first to the end of the chunk. */
+INLINE double add_to_loss(const double *target, int64_t weight_distance, int left, rows values,
+                          double sum) {
+    return USUALLY(left >= PASS_ROWS && !weight_distance)
+               ? add_squared_errors(sum, target, 0, values, INT32_MAX)
+               : sum + any_squared_errors(target, weight_distance, values,
+                                          left - (int)first_row_of_lane());
 }
 
 #endif

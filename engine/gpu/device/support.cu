@@ -36,7 +36,7 @@ extern "C" __global__ void total(total_arguments job) {
         sum = warp_total(lane_number() < job.spacing / WARP_SIZE ? warp_sums[lane_number()] : 0);
     }
     if (place == 0)
-        job.means[expression] = sum / job.rows;
+        job.means[expression] = sum / job.total_weight;
 }
 
 /* Nothing but independent fused multiply-adds, SATURATING_INSTRUCTIONS of them for each repeat. */

@@ -20,7 +20,8 @@ INLINE void run_item(const traversal_arguments *job, uint32_t expression, uint32
     do {
         rows values = evaluate_rows(job, code, at.columns);
         if (job->sums_per_expression)
-            sum = add_to_loss(target_at(job, at.row_values), at, values, sum);
+            sum = add_to_loss(target_at(job, at.row_values), job->weight_distance, at.left, values,
+                              sum);
         else
             store_results(at, values);
         at = after_pass(job, at);

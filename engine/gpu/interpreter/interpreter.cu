@@ -105,7 +105,7 @@ interpret(const __grid_constant__ traversal_arguments job) {
             rows value = evaluate_rows(&job, code, at.columns + row * sizeof(scalar));
             if (job.sums_per_expression)
                 sum = add_squared_errors(sum, target_at(&job, at.row_values + row * sizeof(double)),
-                                         value, 1);
+                                         job.weight_distance, value, 1);
             else
                 ((scalar *)at.row_values)[row] = value.row[0];
         }
