@@ -94,7 +94,7 @@ static inline bool append_leaf(builder *made, int64_t place) {
 
 static inline bool keeps_integers(operation op) {
     return op == OP_ADD || op == OP_SUBTRACT || op == OP_MULTIPLY || op == OP_NEGATE ||
-           op == OP_ABS;
+           op == OP_ABS || op == OP_ROUND;
 }
 
 /* Applies `op` to the last operands. `first` is the root of the first. */

@@ -69,7 +69,9 @@ typedef struct {
     int32_t variable;
 } variable_name;
 
-/* Names such as x1 that are positions whatever the rest of the source holds. */
+enum { NAMED_BITS = 8 };
+
+/* Names such as x1 that are positions, and give no evidence. */
 typedef struct {
     char letter;
     int32_t first;
@@ -85,8 +87,11 @@ typedef struct {
     int64_t variables;
     variable_name *names; /* of all columns, sorted without regard to case */
     int64_t name_count;
-    bool has_names;             /* some variable has one */
-    position_rule positions[2]; /* for variables and for parameters */
+    bool has_names; /* some variable has one */
+    /* Shortcuts past the search for a name. The rules are for variables and for parameters, under
+     * each we_naming that may be known. */
+    position_rule positions[WE_NAMING_FROM_1 + 1][2];
+    uint8_t named[1 << NAMED_BITS]; /* by a name's hash: 1 + a variable that may have it, or 0 */
     /* The we_naming that the expressions show, once one of them has needed it. Any thread may set
      * it, atomically, and all find the same. */
     int inferred;

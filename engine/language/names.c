@@ -43,14 +43,18 @@ static node variable(const source *input, int64_t index) {
                                                   : nothing;
 }
 
+static bool spells(const identifier *name, const char *other) {
+    int at = 0;
+    while (at < name->length && name->start[at] == other[at])
+        at++;
+    return at == name->length && !other[at];
+}
+
 static node find_constant(const identifier *name) {
-    for (int i = 0; i < COUNT_OF(constants); i++) {
-        const char *spelt = constants[i].name;
-        if (*name->start == *spelt && strncmp(name->start, spelt, (size_t)name->length) == 0 &&
-            !spelt[name->length])
+    for (int i = 0; i < COUNT_OF(constants); i++)
+        if (spells(name, constants[i].name))
             return (node){OP_LITERAL, false, constants[i].value == M_E ? EULER : 0,
                           constants[i].value};
-    }
     return nothing;
 }
 
@@ -122,6 +126,8 @@ static void read_constant(lookup *each, node constant) {
     each->prefers_column = true;
     if (is_default(input->dialect) && each->column != NO_COLUMN)
         each->finding = is_column ? MISPLACED : LEFT_OUT;
+    else if (is_column)
+        each->finding = COLUMN_OR_CONSTANT;
 }
 
 /* Beside stated positions, any other name is still a column's. */
@@ -239,9 +245,18 @@ static bool search_definition(builder *made, const identifier *name, int64_t sub
                 shown_length(name), name->start);
 }
 
+static bool take_named(builder *made, const identifier *name) {
+    int variable = made->input->named[hash_of(name->key, NAMED_BITS)] - 1;
+    const char *spelt = variable >= 0 ? name_of_variable(made->input, variable) : NULL;
+    *next_node(made) = (node){OP_VARIABLE, .index = variable};
+    return spelt && spells(name, spelt);
+}
+
 bool search_name(builder *made, identifier name, int64_t subscript) {
     if (made->arguments)
         return search_definition(made, &name, subscript);
+    if (made->naming == WE_NAMING_NAMES && subscript == NO_SUBSCRIPT && take_named(made, &name))
+        return true;
     lookup each = {made, name, subscript, NO_COLUMN, {nothing, nothing, nothing}, FINDINGS, false};
     look_up(&each);
     node leaf = is_stated(made->naming) ? each.leaves[reading_for(made->naming)] : nothing;
@@ -280,17 +295,49 @@ static bool names_are_positions(const source *input) {
     return names_agree_with_positions(input, spelling);
 }
 
-void choose_positions(source *input) {
+/* Whether the name is this letter, in either case, and an index. */
+static bool is_indexed(const char *written, char letter) {
+    identifier name = identifier_of(written);
+    return (*written | 0x20) == (letter | 0x20) && index_in(&name, NO_SUBSCRIPT) >= 0;
+}
+
+static bool has_indexed_column(const source *input, char letter) {
+    for (int64_t i = 0; i < input->name_count; i++)
+        if (is_indexed(input->names[i].name, letter))
+            return true;
+    return false;
+}
+
+/* A column that is named like a parameter must go on giving evidence. */
+static void choose_named(source *input) {
+    for (int variable = 0; variable < smaller(input->variables, UINT8_MAX); variable++) {
+        const char *written = name_of_variable(input, variable);
+        if (!written || is_indexed(written, input->dialect->public.parameter))
+            continue;
+        identifier name = identifier_of(written);
+        if (find_column(input, &name, false) == variable)
+            input->named[hash_of(name.key, NAMED_BITS)] = (uint8_t)(variable + 1);
+    }
+}
+
+void choose_shortcuts(source *input) {
     const we_dialect *spelling = &input->dialect->public;
     we_naming asked = input->expressions.naming;
     bool by_position = asked == WE_NAMING_FROM_0 || asked == WE_NAMING_FROM_1;
-    if (!by_position && !names_are_positions(input))
-        return;
-    int first = by_position ? asked == WE_NAMING_FROM_1 : spelling->first_index;
-    if (asked != WE_NAMING_ANY_BASE)
-        input->positions[0] =
-            (position_rule){spelling->variable, first, (uint32_t)input->variables};
-    if (!spelling->anonymous_parameters)
-        input->positions[1] =
-            (position_rule){spelling->parameter, spelling->first_index, INT32_MAX};
+    bool needs_no_naming =
+        !by_position && asked != WE_NAMING_ANY_BASE && names_are_positions(input);
+    bool clear_variables = by_position || !has_indexed_column(input, spelling->variable);
+    bool clear_parameters = by_position || !has_indexed_column(input, spelling->parameter);
+    for (we_naming known = WE_NAMING_AUTO; known <= WE_NAMING_FROM_1; known++) {
+        position_rule *rules = input->positions[known];
+        int first = known >= WE_NAMING_FROM_0 ? known == WE_NAMING_FROM_1 : spelling->first_index;
+        bool is_own = first == spelling->first_index;
+        if ((needs_no_naming && is_own) ||
+            (known >= WE_NAMING_FROM_0 && clear_variables && (is_own || asked != WE_NAMING_AUTO)))
+            rules[0] = (position_rule){spelling->variable, first, (uint32_t)input->variables};
+        if (clear_parameters && !spelling->anonymous_parameters)
+            rules[1] = (position_rule){spelling->parameter, spelling->first_index, INT32_MAX};
+    }
+    if (input->has_names && !by_position)
+        choose_named(input);
 }

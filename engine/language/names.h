@@ -25,8 +25,8 @@ static inline int64_t index_in(const identifier *name, int64_t subscript) {
 /* Whether every column that is named like x1 is the variable of that position. */
 bool names_agree_with_positions(const source *input, const we_dialect *spelling);
 
-/* Fills the source's `positions`, once its columns are sorted. */
-void choose_positions(source *input);
+/* Fills the source's shortcuts, once its columns are sorted. */
+void choose_shortcuts(source *input);
 
 bool search_name(builder *made, identifier name, int64_t subscript);
 

@@ -37,7 +37,7 @@ bool open_source(source *input, const we_expressions *expressions, int64_t varia
         return false;
     input->inferred = is_stated(expressions->naming) ? (int)expressions->naming : WE_NAMING_AUTO;
     input->functions = vocabulary_of(input->dialect);
-    choose_positions(input);
+    choose_shortcuts(input);
     return open_definitions(input, error);
 }
 
@@ -69,13 +69,14 @@ void point_at_node(int64_t place, we_error *error) {
 static ALWAYS_INLINE builder new_builder(const source *input, int64_t index, tree *out,
                                          evidence *found, we_error *error) {
     found->findings = 0;
+    we_naming naming = known_naming(input);
     return (builder){input,
                      index,
                      out,
                      error,
-                     input->positions,
+                     input->positions[naming],
                      found,
-                     known_naming(input),
+                     naming,
                      .frees_literals = input->expressions.free_literals};
 }
 
@@ -93,6 +94,7 @@ static bool survey(const source *input, bool to_the_end, tree *scratch, we_error
     for (int64_t index = 0; index < input->expressions.count; index++) {
         builder made = new_builder(input, index, scratch, &found, error);
         made.positions = no_positions;
+        made.naming = WE_NAMING_AUTO;
         if (read_expression(&made))
             merge_evidence(&all, &found);
         else if (!is_invalid(error->status))
@@ -113,7 +115,7 @@ static NEVER_INLINE bool settle_naming(builder *made) {
     if (is_stated(made->naming) && allows(made->evidence, made->naming))
         return true;
     /* Names that are taken for positions without a search give no evidence outside a survey. */
-    bool to_the_end = is_stated(made->naming) || input->positions[0].letter;
+    bool to_the_end = is_stated(made->naming) || input->positions[WE_NAMING_AUTO][0].letter;
     if (!survey(input, to_the_end, made->out, made->error))
         return false;
     *made = new_builder(input, made->expression, made->out, made->evidence, made->error);

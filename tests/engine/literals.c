@@ -23,6 +23,7 @@ static void literals_become_parameters_in_order(void **state) {
         {"julia", "aq(2, 3) + relu(4)", "((p1 / sqrt((1 + (p2 ^ 2)))) + cond(p3, p3))"},
         {"julia", "second(1, 2)", "(p1 * 0.5)"},
         {"esr", "pow(2, 3) * a0", "((abs(p2) ^ 3) * p1)"},
+        {"heuristiclab", "POW(2, 3)", "(p1 ^ round(3))"},
         {"srtree", "t0 * 2 + t0", "((p1 * p3) + p2)"}};
     for (int i = 0; i < COUNT(cases); i++)
         assert_formatted(TEXT(cases[i][1], .dialect = cases[i][0], .free_literals = true,

@@ -90,6 +90,7 @@ static void what_the_texts_prove_needs_no_option(void **state) {
                                        {"E * x1", "x1,e", .value = 2 * G_E},
                                        {"E * x1", "x1,E", .value = 6},
                                        {"E * x0", "a,E", 2 * G_E, .dialect = "pysr"},
+                                       {"E;x0", "a,E", G_E, .dialect = "pysr"},
                                        {"p1 * v", "P1,v", .value = 300},
                                        {"x1 * x0", "x1,x2|x0", 6, .dialect = "pysr"}};
     CHECK_ALL(examples);
@@ -184,8 +185,51 @@ static void the_last_line_decides_for_the_first(void **state) {
     assert_int_equal(error.expression, LINES - 1);
 }
 
+/* Shortcuts apply once the reading is known, so the order of the texts must not matter. */
+static void the_order_of_the_texts_changes_nothing(void **state) {
+    (void)state;
+    static const char *const words[] = {"x0",  "x1", "x2", "x3", "X1",  "X2",
+                                        "x_1", "a",  "E",  "p1", "x[1]"};
+    static const char *const dialects[] = {"julia", "pysr", "operon"};
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    we_matrix row = {.values = row_of_primes.values, .rows = 1, .variables = 3};
+    int accepted = 0;
+    for (int trial = 0; trial < 4000; trial++) {
+        const char *texts[2][3], *names[3];
+        for (int i = 0; i < 3; i++) {
+            texts[0][i] = texts[1][2 - i] = words[g_rand_int_range(random, 0, COUNT(words))];
+            int name = g_rand_int_range(random, -4, COUNT(words) - 1);
+            names[i] = name < 0 ? NULL : words[name];
+        }
+        we_expressions file = {3,
+                               texts[0],
+                               (int64_t[]){1, 1, 1},
+                               dialects[trial % 3],
+                               names,
+                               .naming = trial % 4 ? WE_NAMING_AUTO : WE_NAMING_ANY_BASE};
+        double results[3][3];
+        we_status statuses[3];
+        for (int way = 0; way < 3; way++) {
+            file.texts = texts[way % 2];
+            if (way == 2)
+                we_resolve_naming(&file, 3, &file.naming, NULL);
+            statuses[way] = we_evaluate_cpu(subject.engine, &file, &row, (double[]){9, 9, 9},
+                                            results[way], NULL);
+        }
+        assert_int_equal(statuses[0] == WE_OK, statuses[1] == WE_OK);
+        for (int i = 0; i < 3 && statuses[0] == WE_OK; i++)
+            if (statuses[2] != WE_OK || results[0][i] != results[1][2 - i] ||
+                results[0][i] != results[2][i])
+                fail_msg("trial %d: %s; %s; %s on %s, %s, %s", trial, texts[0][0], texts[0][1],
+                         texts[0][2], names[0], names[1], names[2]);
+        accepted += statuses[0] == WE_OK;
+    }
+    assert_in_range(accepted, 200, 3800);
+}
+
 TEST_GROUP(naming, cmocka_unit_test(what_the_texts_prove_needs_no_option),
            cmocka_unit_test(two_readings_stop), cmocka_unit_test(the_option_settles_it),
            cmocka_unit_test(a_parameter_without_a_value_leaves_the_column),
            cmocka_unit_test(a_name_that_no_reading_has_fails_its_own_expression),
-           cmocka_unit_test(the_last_line_decides_for_the_first))
+           cmocka_unit_test(the_last_line_decides_for_the_first),
+           cmocka_unit_test(the_order_of_the_texts_changes_nothing))
