@@ -8,7 +8,8 @@
 
 enum { NUMBER_BYTES = 32 }; /* room for any formatted number and its NUL */
 
-/* Text that reads back to the same bits: 3, 0.1, -0.0, NaN, Inf, -Inf. Returns its length. */
+/* The value rounded to the fewest digits that read back to the same bits: 3, 0.1, 1.5e-05, -0.0,
+ * NaN, Inf, -Inf. Returns its length. */
 int format_double(char text[static NUMBER_BYTES], double value);
 int format_float(char text[static NUMBER_BYTES], float value);
 void append_number(GString *out, double value);
