@@ -3,38 +3,13 @@
  * dataset left unwritten; the values then stream into that gap like any others. */
 #include "commands/eval_output.h"
 
-#include "inputs/table.h"
+#include "inputs/buffer.h"
 #include "support/hdf5_id.h"
 #include "support/numbers.h"
 
 #include <inttypes.h>
-#include <signal.h>
-#include <unistd.h>
 
 enum { PIECES = 64, PIECE_CELLS = 1 << 14, PIECE_BYTES = PIECE_CELLS * NUMBER_BYTES };
-
-static char unfinished_file[PATH_MAX];
-
-static void remove_unfinished_file(int signal_number) {
-    unlink(unfinished_file);
-    signal(signal_number, SIG_DFL);
-    raise(signal_number);
-}
-
-bool open_results(eval_output *output, const char *path, GError **error) {
-    if (!output_open(&output->file, path, error))
-        return false;
-    output->hdf5 = path && has_hdf5_suffix(path);
-    if (!output->file.temporary)
-        return !output->hdf5 || FAIL(error, "%s: HDF5 needs an ordinary file", path);
-    g_strlcpy(unfinished_file, output->file.temporary, sizeof unfinished_file);
-    const int endings[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
-        if (signal(endings[i], remove_unfinished_file) == SIG_IGN)
-            signal(endings[i], SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN); /* a write past `ulimit -f` then fails like any other */
-    return true;
-}
 
 /* Without `values`, only the room is set aside. *offset tells where it is. */
 static bool add_dataset(hid_t file, const char *name, hid_t type, int rank, const hsize_t *shape,
@@ -49,7 +24,7 @@ static bool add_dataset(hid_t file, const char *name, hid_t type, int rank, cons
            (!values || H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0);
 }
 
-static bool write_hdf5(eval_output *output, const double *losses, GError **error) {
+static bool write_hdf5(task *output, const double *losses, GError **error) {
     hdf5_start();
     const problem *input = output->input;
     const hsize_t shape[] = {input->x.rows, input->expressions.count}, *count = &shape[1];
@@ -67,7 +42,7 @@ static bool write_hdf5(eval_output *output, const double *losses, GError **error
            output_failure(&output->file, error);
 }
 
-bool begin_matrix(eval_output *output, GError **error) {
+bool begin_matrix(task *output, GError **error) {
     if (output->hdf5)
         return write_hdf5(output, NULL, error);
     int64_t count = output->input->expressions.count;
@@ -78,8 +53,8 @@ bool begin_matrix(eval_output *output, GError **error) {
 }
 
 /* Cells `first` to `end`, counted along the rows. Returns the bytes made. */
-static size_t gather_piece(const eval_output *output, const void *block, int64_t rows,
-                           int64_t first, int64_t end, void *piece) {
+static size_t gather_piece(const task *output, const void *block, int64_t rows, int64_t first,
+                           int64_t end, void *piece) {
     bool single = output->precision == WE_FLOAT32;
     const float *floats = block;
     const double *doubles = block;
@@ -104,7 +79,7 @@ static size_t gather_piece(const eval_output *output, const void *block, int64_t
                         : (size_t)(text - (char *)piece);
 }
 
-bool write_block(eval_output *output, const void *block, int64_t rows, GError **error) {
+bool write_block(task *output, const void *block, int64_t rows, GError **error) {
     int64_t cells = rows * output->input->expressions.count;
     g_autofree char *room = g_try_malloc((MIN(cells, PIECES * PIECE_CELLS) + 1) * NUMBER_BYTES);
     if (!room)
@@ -126,7 +101,7 @@ bool write_block(eval_output *output, const void *block, int64_t rows, GError **
     return true;
 }
 
-bool write_losses(eval_output *output, const double *losses, GError **error) {
+bool write_losses(task *output, const double *losses, GError **error) {
     if (output->hdf5)
         return write_hdf5(output, losses, error);
     fputs("line,mse\n", output->file.stream);

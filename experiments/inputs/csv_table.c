@@ -1,36 +1,43 @@
-/* Text to table, a record at a time. Each column remembers which kinds of cell it has held, and at
- * the end those tell whether a value such as 1,234 can be read in only one way. */
+/* Text to table, a record at a time. Each column remembers the first cell of each kind that it has
+ * held, and at the end those tell whether a value such as 1,234 can be read in only one way. */
+#include "inputs/cells.h"
 #include "inputs/csv_layout.h"
+#include "inputs/records.h"
 #include "inputs/table.h"
-#include "support/names.h"
+#include "support/numbers.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-enum { SHOWN_BYTES = 40 };
-
-typedef struct {
-    int64_t line, row; /* 0 if there is no such cell */
-    char text[SHOWN_BYTES];
-} cell_note;
+enum { SHOWN_CHARACTERS = 40, SUMMARY_ROWS = 8 };
 
 typedef struct {
     bool seen[CELL_KINDS];
-    cell_note no_number, doubtful_point, doubtful_comma;
-} column_notes;
+} column_kinds;
+
+/* The first cell of its kind in its column, for kinds that may be an error. */
+typedef struct {
+    size_t column, text; /* `text` is an offset in noted_texts */
+    int64_t line, row;
+    cell_kind kind;
+} cell_note;
 
 typedef struct {
     const char *path;
     csv_layout layout;
     record_reader reader;
-    column_notes *notes;
+    column_kinds *kinds; /* [columns] */
+    buffer notes, noted_texts;
     bool first_row_has_number;
+    text_line last_rows[SUMMARY_ROWS]; /* row r is at r % SUMMARY_ROWS */
     table *data;
 } csv_reading;
 
 static void csv_reading_clear(csv_reading *self) {
     records_close(&self->reader);
-    g_free(self->notes);
+    g_free(self->kinds);
+    buffer_clear(&self->notes);
+    buffer_clear(&self->noted_texts);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(csv_reading, csv_reading_clear)
 
@@ -50,26 +57,25 @@ static bool check_record(const csv_reading *self, const record *row, GError **er
     if (row->count >= self->layout.width && row->filled <= self->layout.width)
         return true;
     int64_t number = self->data->rows + 1;
+    bool last = row->line.next[strspn(row->line.next, " \t\r\n")] == '\0';
+    const char *hint = last ? "; if the line is a note, --footer leaves it out" : "";
     if (row->count < self->layout.width)
-        return FAIL(error, "%s:%" PRId64 ": row %" PRId64 " ends before column %zu of %zu",
-                    self->path, row->line.number, number, row->count + 1, self->layout.width);
+        return FAIL(error, "%s:%" PRId64 ": row %" PRId64 " ends before column %zu of %zu%s",
+                    self->path, row->line.number, number, row->count + 1, self->layout.width, hint);
     return FAIL(error,
-                "%s:%" PRId64 ": row %" PRId64 " has %zu cells, but the table has %zu columns",
-                self->path, row->line.number, number, row->filled, self->layout.width);
+                "%s:%" PRId64 ": row %" PRId64 " has %zu cells, but the table has %zu columns%s",
+                self->path, row->line.number, number, row->filled, self->layout.width, hint);
 }
 
-static void note_cell(csv_reading *self, const record *row, size_t column, cell_kind kind) {
-    column_notes *notes = &self->notes[column];
-    notes->seen[kind] = true;
+static bool note_cell(csv_reading *self, const record *row, size_t column, cell_kind kind) {
+    self->kinds[column].seen[kind] = true;
     self->first_row_has_number |= self->data->rows == 0 && kind >= CELL_PLAIN;
-    cell_note *note = kind < CELL_PLAIN                 ? &notes->no_number
-                      : kind == CELL_POINT_OR_THOUSANDS ? &notes->doubtful_point
-                      : kind == CELL_COMMA_OR_THOUSANDS ? &notes->doubtful_comma
-                                                        : NULL;
-    if (note && note->line == 0) {
-        *note = (cell_note){.line = row->line.number, .row = self->data->rows + 1};
-        g_strlcpy(note->text, field_at(&self->reader, row->first + column), SHOWN_BYTES);
-    }
+    if (kind >= CELL_PLAIN && kind < CELL_POINT_OR_THOUSANDS)
+        return true;
+    cell_note note = {column, self->noted_texts.size, row->line.number, self->data->rows + 1, kind};
+    const char *text = field_at(&self->reader, row->first + column);
+    return buffer_append(&self->notes, &note, sizeof note) &&
+           buffer_append(&self->noted_texts, text, strlen(text) + 1);
 }
 
 static bool add_row(csv_reading *self, const record *row, GError **error) {
@@ -77,99 +83,141 @@ static bool add_row(csv_reading *self, const record *row, GError **error) {
     if (!values)
         return OUT_OF_MEMORY(error, self->path);
     for (size_t column = 0; column < self->layout.width; column++) {
-        cell_kind kind = read_cell(field_at(&self->reader, row->first + column), &values[column]);
-        if (!self->notes[column].seen[kind])
-            note_cell(self, row, column, kind);
+        char *text = field_at(&self->reader, row->first + column);
+        cell_kind kind = read_cell(text, self->layout.mark, &values[column]);
+        if (kind < CELL_TEXT)
+            set_empty(&values[column]);
+        if (!self->kinds[column].seen[kind] && !note_cell(self, row, column, kind))
+            return OUT_OF_MEMORY(error, self->path);
     }
-    self->data->rows++;
+    self->last_rows[self->data->rows++ % SUMMARY_ROWS] = row->line;
     return true;
 }
 
-/* A spreadsheet's total would pass for one more row. */
-static bool check_last_row(csv_reading *self, text_line line, GError **error) {
-    static const char *const labels[] = {"total", "totals",  "grand total", "sum",
-                                         "mean",  "average", NULL};
-    record row = split_line(&self->reader, line, NULL);
-    if (self->reader.out_of_memory)
-        return OUT_OF_MEMORY(error, self->path);
-    size_t column = 0;
-    while (column < row.filled && !*field_at(&self->reader, row.first + column))
-        column++;
-    return column == row.filled ||
-           find_name(labels, field_at(&self->reader, row.first + column)) < 0 ||
-           FAIL(error,
-                "%s:%" PRId64 ": the last row is labelled as a summary of the others: remove it, "
-                "or change its label if it is data",
-                self->path, line.number);
+/* A spreadsheet's totals would pass for more rows. */
+static bool check_last_rows(csv_reading *self, GError **error) {
+    static const char labels[] =
+        "^(grand |sub-?)?(totals?|sum|mean|average|avg|median|variance|std|std?dev|standard "
+        "deviation)\\b|^(min|max|minimum|maximum|count|sd):?$";
+    int64_t rows = self->data->rows;
+    for (int64_t index = MAX(rows - SUMMARY_ROWS, 0); index < rows; index++) {
+        records_forget(&self->reader);
+        record row = split_line(&self->reader, self->last_rows[index % SUMMARY_ROWS], NULL);
+        if (self->reader.out_of_memory)
+            return OUT_OF_MEMORY(error, self->path);
+        for (size_t column = 0; column < row.filled; column++) {
+            const char *cell = field_at(&self->reader, row.first + column);
+            if (g_regex_match_simple(labels, cell, G_REGEX_CASELESS, 0))
+                return FAIL(error,
+                            "%s:%" PRId64 ": the row is labelled as a summary of the others: "
+                            "--footer %" PRId64 " leaves out the rows from here on, and --footer 0 "
+                            "reads them as data",
+                            self->path, row.line.number, rows - index);
+            if (*cell)
+                break;
+        }
+    }
+    return true;
 }
 
-static void set_fault(csv_reading *self, size_t index, const cell_note *note, const char *cause) {
-    table_column *column = &self->data->columns[index];
-    g_autofree char *name = column->name ? g_strdup_printf(" (%.80s)", column->name) : NULL;
-    g_autofree char *text = g_utf8_make_valid(note->text, -1);
-    g_autofree char *cell = *text ? g_strdup_printf("'%s' %s", text, cause) : NULL;
-    column->fault =
-        g_strdup_printf("%s:%" PRId64 ": row %" PRId64 ", column %zu%s: %s", self->path, note->line,
-                        note->row, index + 1, name ? name : "", cell ? cell : "the cell is empty");
+/* Why the noted cell cannot be used, or NULL. */
+static const char *fault_of(const csv_reading *self, const cell_note *note,
+                            const column_kinds *in_file) {
+    if (note->kind == CELL_EMPTY)
+        return "the cell is empty; --skip-empty drops such rows";
+    if (note->kind == CELL_MISSING)
+        return "is not a number; --skip-empty drops such rows";
+    if (note->kind == CELL_TEXT && note->row == 1 && !self->first_row_has_number)
+        return "is not a number (only one line may name the columns; start others with '# ')";
+    const char *text = (char *)self->noted_texts.data + note->text;
+    if (note->kind == CELL_TEXT)
+        return !self->layout.mark && !text[strspn(text, "+-0123456789.,' ")] &&
+                       strpbrk(text, ".,' ")
+                   ? "is not a number; with --decimal point or comma, thousands may be grouped"
+                   : "is not a number";
+    /* Between commas a bare 1.234 needs no support from the other columns. */
+    const bool *seen = self->kinds[note->column].seen;
+    if (self->layout.separator != ',' || seen[CELL_COMMA] || seen[CELL_COMMA_OR_THOUSANDS])
+        seen = in_file->seen;
+    return mark_is_in_doubt(note->kind, seen, self->layout.separator) ? MARK_IN_DOUBT("--decimal")
+                                                                      : NULL;
 }
 
-/* `seen` holds the kinds of cell that bear on this column's decimal mark. */
-static void judge_column(csv_reading *self, size_t index, const bool *seen) {
-    const column_notes *notes = &self->notes[index];
-    bool comma_is_decimal =
-        !seen[CELL_POINT] && (seen[CELL_COMMA] || self->layout.separator == ';');
-    bool point_is_decimal = seen[CELL_POINT] ? !notes->seen[CELL_COMMA]
-                                             : !seen[CELL_COMMA] && !seen[CELL_COMMA_OR_THOUSANDS];
-    const char *doubt = "may have a decimal mark or a thousands separator: save the file with "
-                        "decimal points and without thousands separators";
-    if (notes->no_number.line)
-        set_fault(self, index, &notes->no_number,
-                  notes->no_number.row == 1 && !self->first_row_has_number
-                      ? "is not a number (only one line may name the columns; start others with "
-                        "'# ')"
-                      : "is not a number");
-    else if (notes->doubtful_comma.line && !comma_is_decimal)
-        set_fault(self, index, &notes->doubtful_comma, doubt);
-    else if (notes->doubtful_point.line && !point_is_decimal)
-        set_fault(self, index, &notes->doubtful_point, doubt);
+static void set_fault(csv_reading *self, const cell_note *note, const char *cause) {
+    table_column *column = &self->data->columns[note->column];
+    char **message = note->kind < CELL_TEXT ? &column->gap : &column->fault;
+    if (*message)
+        return;
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s:%" PRId64 ": row %" PRId64 ", column %zu", self->path, note->line,
+                    note->row, note->column + 1);
+    char shown[4 * SHOWN_CHARACTERS + 1];
+    if (column->name)
+        g_string_append_printf(text, " (%s)",
+                               g_utf8_strncpy(shown, column->name, SHOWN_CHARACTERS));
+    g_utf8_strncpy(shown, (char *)self->noted_texts.data + note->text, SHOWN_CHARACTERS);
+    g_string_append_printf(text, *shown ? ": '%s' %s" : ": %s%s", shown, cause);
+    *message = g_string_free(text, false);
 }
 
 static void judge_columns(csv_reading *self) {
-    bool in_file[CELL_KINDS] = {0};
-    for (size_t column = 0; column < self->layout.width; column++)
+    column_kinds in_file = {0};
+    /* pandas and R put row labels first, without a name; pandas saves them again as Unnamed: 0. */
+    bool labels = self->layout.header.number > 0;
+    for (size_t index = 0; index < self->layout.width; index++) {
+        const bool *seen = self->kinds[index].seen;
         for (int kind = 0; kind < CELL_KINDS; kind++)
-            in_file[kind] |= self->notes[column].seen[kind];
-    for (size_t column = 0; column < self->layout.width; column++) {
-        const bool *seen = self->notes[column].seen;
-        /* Between commas a bare 1.234 needs no support from the other columns. */
-        bool has_comma = seen[CELL_COMMA] || seen[CELL_COMMA_OR_THOUSANDS];
-        judge_column(self, column, self->layout.separator == ',' && !has_comma ? seen : in_file);
-        bool blank = !memchr(seen + CELL_TEXT, true, CELL_KINDS - CELL_TEXT);
-        /* pandas and R leave the column of row labels without a name. */
-        bool labels = column == 0 && self->layout.header.number > 0;
-        self->data->columns[column].ignored =
-            !self->data->columns[column].name && (blank || labels);
+            in_file.seen[kind] |= seen[kind];
+        table_column *column = &self->data->columns[index];
+        bool blank = !memchr(seen + CELL_MISSING, true, CELL_KINDS - CELL_MISSING);
+        labels &= column->name ? g_str_has_prefix(column->name, "Unnamed: 0") : index == 0;
+        column->ignored = labels || (blank && !column->name);
+    }
+    const cell_note *notes = self->notes.data;
+    for (size_t i = 0; i < self->notes.size / sizeof *notes; i++) {
+        const char *cause = fault_of(self, &notes[i], &in_file);
+        if (cause)
+            set_fault(self, &notes[i], cause);
     }
 }
 
-bool table_from_text(const char *path, const char *text, table *data, GError **error) {
+/* Ends the text before its last `footer` lines. Like rows, they are neither blank nor comments. */
+static bool cut_footer(char *text, const char *footer, GError **error) {
+    int64_t lines;
+    if (!parse_count(footer, &lines))
+        return FAIL(error, "--footer takes a number of lines, not '%s'", footer);
+    for (char *end = text + strlen(text); lines > 0 && end > text; *end = '\0') {
+        char *start = end - 1;
+        while (start > text && start[-1] != '\n' && start[-1] != '\r')
+            start--;
+        lines -=
+            start[strspn(start, " \t,;|\"\r\n")] && !line_is_comment(&(text_line){.start = start});
+        end = start;
+    }
+    return true;
+}
+
+bool table_from_text(const char *path, char *text, const reading_options *options, table *data,
+                     GError **error) {
     g_auto(csv_reading) self = {.path = path, .data = data};
-    if (!find_layout(path, text, &self.layout, error) ||
+    if ((options->footer && !cut_footer(text, options->footer, error)) ||
+        !find_layout(path, text, options, &self.layout, error) ||
         !table_set_columns(path, data, self.layout.width, error))
         return false;
     records_open(&self.reader, self.layout.separator);
-    self.notes = g_try_new0(column_notes, self.layout.width);
-    if (!self.notes)
+    self.kinds = g_try_new0(column_kinds, self.layout.width);
+    if (!self.kinds)
         return OUT_OF_MEMORY(error, path);
     if (self.layout.header.number > 0)
         read_names(&self);
-    text_line last = {.start = ""};
-    for (record row; next_data_record(&self.reader, &self.layout.body, &row); last = row.line) {
+    for (record row; next_data_record(&self.reader, &self.layout.body, &row);) {
         if (!check_record(&self, &row, error) || !add_row(&self, &row, error))
             return false;
         records_forget(&self.reader);
     }
-    if (!check_last_row(&self, last, error))
+    if (self.reader.out_of_memory)
+        return OUT_OF_MEMORY(error, path);
+    if (!options->footer && !check_last_rows(&self, error))
         return false;
     judge_columns(&self);
     return true;

@@ -4,7 +4,6 @@
 #include "inputs/table.h"
 #include "support/hdf5_id.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -76,12 +75,7 @@ static bool measure_parts(const char *path, hid_t parent, GArray *parts, table *
     }
     if (!table_set_columns(path, data, columns, error))
         return false;
-    size_t bytes;
-    if (!g_size_checked_mul(&bytes, first->rows, columns * sizeof(double)) ||
-        !buffer_extend(&data->values, bytes))
-        return OUT_OF_MEMORY(error, path);
-    data->rows = (int64_t)first->rows;
-    return true;
+    return table_set_rows(data, first->rows) || OUT_OF_MEMORY(error, path);
 }
 
 /* Reads a whole dataset, or one field of it, into `count` columns from `first` on. */
@@ -103,8 +97,7 @@ static bool read_columns(const char *path, hid_t dataset, hid_t stored, const ch
         for (hsize_t i = 0; i < count; i++)
             values[row * data->column_count + first + i] = numbers ? read[row * count + i] : NAN;
     for (int64_t column = first; !numbers && column < first + (int64_t)count; column++)
-        data->columns[column].fault =
-            g_strdup_printf("%s: column %" PRId64 " does not hold numbers", path, column + 1);
+        table_refuse_column(path, data, column);
     return true;
 }
 

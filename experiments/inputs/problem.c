@@ -2,83 +2,86 @@
  * keeps the valid ones. Only then is it known which columns must hold numbers. */
 #include "inputs/problem.h"
 
+#include "inputs/language_options.h"
 #include "inputs/parameters.h"
+#include "inputs/problem_reading.h"
 #include "inputs/text_file.h"
-#include "inputs/variables.h"
-#include "support/names.h"
 
-#include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
-enum { EXPLAINED_NAMES = 10000000 };
+enum { WORD_CHUNK_BYTES = 4096 };
 
-typedef struct {
-    const problem_request *request;
-    const we_dialect *dialect;
-    expression_file file;
-    table data;
-    variable_map map;
-    bool *used; /* [WE_MAX_VARIABLES] */
-    problem *result;
-} reading;
-
-static void reading_clear(reading *self) {
+static void problem_reading_clear(problem_reading *self) {
     expression_file_clear(&self->file);
     table_clear(&self->data);
     variable_map_clear(&self->map);
     g_free(self->used);
     problem_free(self->result);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(reading, reading_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(problem_reading, problem_reading_clear)
 
-const we_dialect *find_dialect(const char *name, GError **error) {
-    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, true);
-    for (int i = 0; we_dialect_at(i); i++)
-        g_ptr_array_add(names, (char *)we_dialect_at(i)->name);
-    int index = 0;
-    if (name && !parse_name((const char *const *)names->pdata, "dialect", name, &index, error))
-        return NULL;
-    return we_dialect_at(index);
-}
-
-bool count_needed_variables(const we_expressions *expressions, int64_t *variables, GError **error) {
-    g_autofree we_expression_info *infos = g_try_new(we_expression_info, expressions->count);
-    g_autofree bool *used = g_try_new0(bool, WE_MAX_VARIABLES);
-    if (!infos || !used)
-        return OUT_OF_MEMORY(error, "expressions");
-    we_error failure;
-    if (we_inspect(expressions, WE_MAX_VARIABLES, infos, used, &failure) != WE_OK)
-        return FAIL(error, "%s", failure.message);
-    for (*variables = WE_MAX_VARIABLES; *variables > 1 && !used[*variables - 1];)
-        --*variables;
+static bool read_expressions(problem_reading *self, GError **error) {
+    const problem_request *request = self->request;
+    const reading_options *options = &request->options;
+    const text_encoding encoding = {options->expression_encoding, "--expression-encoding"};
+    g_autofree char *text = read_text_file(request->expressions, encoding, error);
+    if (!text || !expressions_from_text(request->expressions, text, options->expression_column,
+                                        !request->parameters, &self->file, error))
+        return false;
+    if (request->parameters && !random_seed_of(request->parameters) &&
+        !read_parameter_file(request->parameters, options, &self->file,
+                             &self->parameters_may_be_decimals, error))
+        return false;
+    while (request->last_line > 0 && self->file.count > 1 &&
+           entry_at(&self->file, self->file.count - 1)->line > request->last_line)
+        self->file.count--;
     return true;
 }
 
-static bool read_files(reading *self, GError **error) {
+static bool read_data(problem_reading *self, GError **error) {
     const problem_request *request = self->request;
-    g_autofree char *text = read_text_file(request->expressions, error);
-    if (!text || !expressions_from_text(request->expressions, text, !request->parameters,
-                                        &self->file, error))
-        return false;
-    if (request->parameters && !random_seed_of(request->parameters) &&
-        !read_parameter_file(request->parameters, &self->file, error))
-        return false;
     if (!request->data)
         return (!request->target && !request->columns) ||
                FAIL(error, "%s: a target or columns need a data file", request->expressions);
-    return table_read(request->data, &self->data, error) &&
-           choose_variables(request, &self->data, &self->map, error);
+    return table_read(request->data, &request->options, &self->data, error) &&
+           choose_variables(request, &self->data, &self->map, error) &&
+           (take_names(&self->data, &self->map, self->result) ||
+            OUT_OF_MEMORY(error, request->data));
 }
 
-static bool list_expressions(reading *self, GError **error) {
+/* What the user states wins over what the file's form tells. */
+static bool choose_language(problem_reading *self, GError **error) {
+    reading_options options = self->request->options;
+    bool any_base = !options.dialect && self->file.any_base;
+    options.dialect = options.dialect ? options.dialect : self->file.dialect;
+    we_expressions *expressions = &self->result->expressions;
+    if (!apply_language_options(&options, expressions, error))
+        return false;
+    if (any_base && expressions->naming == WE_NAMING_AUTO)
+        expressions->naming = WE_NAMING_ANY_BASE;
+    return true;
+}
+
+static void list_definitions(problem_reading *self) {
     problem *result = self->result;
-    int64_t count = self->file.count;
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_null_terminated(1, NULL, true);
+    const expression_entry *own = self->file.definitions.data;
+    for (size_t i = 0; i < self->file.definitions.size / sizeof *own; i++)
+        g_ptr_array_add(texts, result->text + own[i].text);
+    for (const char *const *text = self->request->definitions; text && *text; text++)
+        g_ptr_array_add(texts, g_string_chunk_insert(result->words, *text));
+    if (texts->len > 0)
+        result->expressions.definitions = (const char *const *)g_ptr_array_steal(texts, NULL);
+}
+
+static bool list_expressions(problem_reading *self, GError **error) {
+    problem *result = self->result;
+    int64_t count = result->expressions.count = self->file.count;
     const char **texts = g_try_new(const char *, count);
     int64_t *parameter_counts = g_try_new(int64_t, count);
-    result->expressions = (we_expressions){.count = count,
-                                           .texts = texts,
-                                           .parameter_counts = parameter_counts,
-                                           .dialect = self->dialect->name};
+    result->expressions.texts = texts;
+    result->expressions.parameter_counts = parameter_counts;
     result->lines = g_try_new(int64_t, count);
     result->infos = g_try_new(we_expression_info, count);
     result->text = g_steal_pointer(&self->file.texts.data);
@@ -90,172 +93,155 @@ static bool list_expressions(reading *self, GError **error) {
         texts[index] = entry->fault ? "" : result->text + entry->text;
         parameter_counts[index] = entry->parameter_count;
     }
+    list_definitions(self);
+    self->written = result->expressions;
+    self->written.free_literals = false;
+    if (random_seed_of(self->request->parameters) || self->request->fitting)
+        self->written.parameter_counts = NULL;
     return true;
 }
 
-/* The expressions as the engine must see them to judge them. */
-static we_expressions as_written(const reading *self) {
-    we_expressions expressions = self->result->expressions;
-    expressions.variable_names = self->map.names;
-    if (random_seed_of(self->request->parameters))
-        expressions.parameter_counts = NULL;
-    return expressions;
-}
-
-static bool inspect(reading *self, int64_t variables, const char **names, GError **error) {
-    we_expressions expressions = as_written(self);
-    expressions.variable_names = names;
-    we_error failure;
-    return we_inspect(&expressions, variables, self->result->infos, self->used, &failure) ==
-               WE_OK ||
-           FAIL(error, "%s: %s", self->request->expressions, failure.message);
-}
-
-/* If the target is headed x1, `x1` names no variable and would quietly mean the first one left. */
-static bool check_left_out_names(reading *self, GError **error) {
-    const variable_map *map = &self->map;
-    bool at_risk = false;
-    for (int64_t i = map->count; i < map->count + map->left_out; i++)
-        at_risk |= map->names[i][0] == self->dialect->variable &&
-                   !map->names[i][1 + strspn(map->names[i] + 1, "0123456789")];
-    if (!at_risk || self->dialect != we_dialect_at(0))
-        return true;
-    /* Blank variables in between keep an index past the end from landing on these names. */
-    int64_t first = WE_MAX_VARIABLES - map->left_out;
-    g_autofree const char **names = g_try_new0(const char *, WE_MAX_VARIABLES);
-    if (!names || first < map->count)
-        return OUT_OF_MEMORY(error, self->request->data);
-    memcpy(names, map->names, map->count * sizeof *names);
-    memcpy(names + first, map->names + map->count, map->left_out * sizeof *names);
-    if (!inspect(self, WE_MAX_VARIABLES, names, error))
-        return false;
-    for (int64_t i = first; i < WE_MAX_VARIABLES; i++)
-        if (self->used[i])
-            return FAIL(error,
-                        "%s uses %s, but the column of that name in %s is not a variable: list it "
-                        "among the columns, or rename it",
-                        self->request->expressions, names[i], self->request->data);
-    return true;
-}
-
-static void list_bad_lines(const reading *self, GString *out) {
-    we_expressions expressions = as_written(self);
-    /* Each explanation looks through all the names, which on wide data must not go on for ever. */
-    int64_t explanations = EXPLAINED_NAMES / (self->map.count + 1);
-    bool lacks_parameters = false, has_unknown_name = false;
-    for (int64_t index = 0; index < expressions.count; index++) {
-        if (self->result->infos[index].status == WE_OK)
-            continue;
-        const expression_entry *entry = entry_at(&self->file, index);
-        we_error reason = {.message = "invalid; mend the lines above to see why"};
-        if (!entry->fault && explanations-- > 0)
-            we_explain(&expressions, self->result->x.variables, index, &reason);
-        g_string_append_printf(out, "%s:%" PRId64 ": %s\n", self->request->expressions, entry->line,
-                               entry->fault ? entry->fault : reason.message);
-        has_unknown_name |= g_str_has_prefix(reason.message, "unknown name");
-        lacks_parameters |=
-            reason.status == WE_ERROR_MISSING_INPUT && strstr(reason.message, "parameter");
-    }
-    g_autoptr(GString) names = g_string_new(NULL);
-    list_column_names(&self->data, names);
-    if (has_unknown_name && names->len > 0)
-        g_string_append_printf(out, "the columns of %s are named %s\n", self->request->data,
-                               names->str);
-    if (lacks_parameters && !self->request->parameters)
-        g_string_append(
-            out, "parameters come from --params (in a config, params): a file, or random:SEED\n");
-}
-
-static bool judge_lines(reading *self, GError **error) {
-    problem *result = self->result;
-    for (int64_t index = 0; index < self->file.count; index++)
-        result->skipped += result->infos[index].status != WE_OK;
-    if (result->skipped == 0)
-        return true;
-    list_bad_lines(self, result->notes);
-    const char *path = self->request->expressions;
-    if (result->skipped == self->file.count)
-        return FAIL(error, "%s%s has no valid expression", result->notes->str, path);
-    g_string_append_printf(result->notes, "%s: %" PRId64 " of %" PRId64 " expressions ", path,
-                           result->skipped, self->file.count);
-    if (!self->request->skip_invalid)
-        return FAIL(error,
-                    "%scannot be evaluated; --skip-invalid (in a config, skip_invalid) goes on "
-                    "without them",
-                    result->notes->str);
-    g_string_append(result->notes, "skipped\n");
-    return true;
-}
-
-/* Closes the gaps that invalid expressions leave. Values only move towards the front. */
-static bool keep_valid(reading *self, GError **error) {
-    problem *result = self->result;
-    if (!buffer_extend(&self->file.parameters, sizeof(double)))
-        return OUT_OF_MEMORY(error, self->request->expressions);
-    double *values = result->parameters = g_steal_pointer(&self->file.parameters.data);
-    const char **texts = (const char **)result->expressions.texts;
-    int64_t *parameter_counts = (int64_t *)result->expressions.parameter_counts, kept = 0;
-    for (int64_t index = 0; index < self->file.count; index++) {
-        if (result->infos[index].status != WE_OK)
-            continue;
-        const expression_entry *entry = entry_at(&self->file, index);
-        texts[kept] = texts[index];
-        result->infos[kept] = result->infos[index];
-        result->lines[kept] = entry->line;
-        parameter_counts[kept++] = entry->parameter_count;
-        memmove(values, result->parameters + entry->first_parameter,
-                entry->parameter_count * sizeof *values);
-        values += entry->parameter_count;
-    }
-    result->expressions.count = kept;
-    return true;
-}
-
-static bool keep_data(reading *self, GError **error) {
-    problem *result = self->result;
-    if (self->dialect != we_dialect_at(0))
-        describe_variables(&self->map, self->dialect, self->used, result->notes);
-    char **names = g_try_new0(char *, self->map.count + 1);
-    if (!names)
-        return OUT_OF_MEMORY(error, self->request->data);
-    result->expressions.variable_names = (const char *const *)names;
-    for (int64_t variable = 0; variable < self->map.count; variable++)
-        names[variable] = g_strdup(self->map.names[variable]);
-    return take_values(self->request->data, &self->data, &self->map, self->used, result, error);
-}
-
-static bool read_problem(reading *self, GError **error) {
+/* The whole file gets one reading of its variables, which then also holds for any part of it. */
+static bool resolve_variables(problem_reading *self, GError **error) {
     const problem_request *request = self->request;
-    if (!read_files(self, error) || !list_expressions(self, error) ||
-        !check_left_out_names(self, error))
-        return false;
     int64_t *variables = &self->result->x.variables;
     *variables = request->data ? self->map.count : request->variables;
-    we_expressions written = as_written(self);
-    if (!request->data && *variables == 0 && !count_needed_variables(&written, variables, error))
-        return false;
-    if (!inspect(self, *variables, self->map.names, error) || !judge_lines(self, error))
-        return false;
+    bool as_needed = !request->data && *variables == 0;
+    we_naming naming;
+    we_error failure;
+    if (we_resolve_naming(&self->written, as_needed ? WE_MAX_VARIABLES : *variables, &naming,
+                          &failure) != WE_OK)
+        return refuse_file(self, &failure, error);
+    self->written.naming = self->result->expressions.naming = naming;
+    return !as_needed || count_needed_variables(&self->written, variables, error);
+}
+
+static void refuse_line(problem_reading *self, int64_t index, const char *fault) {
+    if (self->result->infos[index].status != WE_OK)
+        return;
+    entry_at(&self->file, index)->fault = fault;
+    self->result->infos[index].status = WE_ERROR_ARGUMENT;
+}
+
+/* Counts the literals of each valid expression among its parameters. */
+static bool free_literals(problem_reading *self, GError **error) {
+    we_expressions freed = self->written;
+    freed.free_literals = true;
+    freed.parameter_counts = NULL;
+    g_autofree we_expression_info *infos = g_try_new(we_expression_info, freed.count);
+    if (!infos)
+        return OUT_OF_MEMORY(error, self->request->expressions);
+    we_error failure;
+    if (we_inspect(&freed, self->result->x.variables, infos, NULL, &failure) != WE_OK)
+        return refuse_file(self, &failure, error);
+    for (int64_t index = 0; index < freed.count; index++) {
+        if (infos[index].status != WE_OK)
+            refuse_line(self, index, "with its constants free, the expression is past a limit");
+        else if (self->result->infos[index].status == WE_OK)
+            self->result->infos[index] = infos[index];
+    }
+    return true;
+}
+
+static bool check_expressions(problem_reading *self, GError **error) {
+    const problem_request *request = self->request;
+    problem *result = self->result;
+    we_error failure;
+    if (we_inspect(&self->written, result->x.variables, result->infos, self->used, &failure) !=
+        WE_OK)
+        return refuse_file(self, &failure, error);
     const char *seed = random_seed_of(request->parameters);
-    if (seed && !draw_parameters(seed, self->result->infos, &self->file, error))
+    if ((self->parameters_may_be_decimals &&
+         !check_commas(request->parameters, &self->file, result->infos, error)) ||
+        (seed && !draw_parameters(seed, result->infos, &self->file, error)) ||
+        (result->expressions.free_literals && !free_literals(self, error)))
         return false;
-    return keep_valid(self, error) && (!request->data || keep_data(self, error));
+    /* The engine has not counted optional values. A line that has any needs all. */
+    for (int64_t index = 0; request->fitting && index < self->file.count; index++) {
+        const we_expression_info *info = &result->infos[index];
+        int64_t given = entry_at(&self->file, index)->parameter_count;
+        if (given > 0 && given < info->parameters - info->literals)
+            refuse_line(self, index, "the expression has more parameters than it is given values");
+    }
+    return judge_lines(self, error);
+}
+
+static bool is_wanted(const problem_request *request, const we_expression_info *info) {
+    return info->status == WE_OK && info->parameters >= request->min_parameters &&
+           (request->max_parameters == 0 || info->parameters <= request->max_parameters);
+}
+
+/* Closes the gaps that the expressions left out leave. */
+static bool keep_wanted(problem_reading *self, GError **error) {
+    problem *result = self->result;
+    const char **texts = (const char **)result->expressions.texts;
+    int64_t kept = 0;
+    for (int64_t index = 0; index < self->file.count; index++) {
+        if (!is_wanted(self->request, &result->infos[index]))
+            continue;
+        texts[kept] = texts[index];
+        result->infos[kept] = result->infos[index];
+        result->lines[kept] = entry_at(&self->file, index)->line;
+        *entry_at(&self->file, kept++) = *entry_at(&self->file, index);
+    }
+    result->expressions.count = self->file.count = kept;
+    return kept > 0 || FAIL(error, "%s has no expression with such a number of parameters",
+                            self->request->expressions);
+}
+
+/* Spare values stay in a vector, unless it is to be fitted or has literals at its end. */
+static bool gather_parameters(problem_reading *self, GError **error) {
+    problem *result = self->result;
+    bool freed = result->expressions.free_literals;
+    int64_t *counts = (int64_t *)result->expressions.parameter_counts, total = 0;
+    for (int64_t index = 0; index < self->file.count; index++)
+        total += counts[index] = freed || self->request->fitting
+                                     ? result->infos[index].parameters
+                                     : entry_at(&self->file, index)->parameter_count;
+    double *values = result->parameters = g_try_new(double, total + 1);
+    if (!values)
+        return OUT_OF_MEMORY(error, self->request->expressions);
+    const double *given = self->file.parameters.data;
+    for (int64_t index = 0; index < self->file.count; index++) {
+        const expression_entry *entry = entry_at(&self->file, index);
+        for (int64_t i = 0; i < counts[index]; i++)
+            *values++ = i < entry->parameter_count ? given[entry->first_parameter + i] : NAN;
+    }
+    we_error failure;
+    return !freed ||
+           we_literal_values(&result->expressions, result->x.variables, result->parameters,
+                             &failure) == WE_OK ||
+           refuse_file(self, &failure, error);
+}
+
+static bool read_problem(problem_reading *self, GError **error) {
+    problem *result = self->result;
+    if (!read_expressions(self, error) || !choose_language(self, error) ||
+        !read_data(self, error) || !list_expressions(self, error) ||
+        !resolve_variables(self, error) || !check_expressions(self, error) ||
+        !keep_wanted(self, error) || !gather_parameters(self, error))
+        return false;
+    if (!self->request->data)
+        return true;
+    describe_positions(&result->expressions,
+                       find_dialect(result->expressions.dialect, NULL)->variable, &self->map,
+                       self->used, result->notes);
+    return take_values(self->request, &self->data, &self->map, self->used, result, error);
 }
 
 problem *problem_read(const problem_request *request, GError **error) {
-    g_auto(reading) self = {.request = request,
-                            .dialect = find_dialect(request->dialect, error),
-                            .result = g_new0(problem, 1)};
+    g_auto(problem_reading) self = {.request = request, .result = g_new0(problem, 1)};
     self.result->notes = g_string_new(NULL);
-    return self.dialect && read_problem(&self, error) ? g_steal_pointer(&self.result) : NULL;
+    self.result->words = g_string_chunk_new(WORD_CHUNK_BYTES);
+    return read_problem(&self, error) ? g_steal_pointer(&self.result) : NULL;
 }
 
 void problem_free(problem *self) {
     if (!self)
         return;
-    for (int64_t i = 0; self->expressions.variable_names && i < self->x.variables; i++)
-        g_free((void *)self->expressions.variable_names[i]);
     g_free((void *)self->expressions.variable_names);
+    g_free((void *)self->expressions.other_names);
+    g_free((void *)self->expressions.definitions);
     g_free((void *)self->expressions.texts);
     g_free((void *)self->expressions.parameter_counts);
     g_free((void *)self->x.values);
@@ -263,7 +249,9 @@ void problem_free(problem *self) {
     g_free(self->infos);
     g_free(self->parameters);
     g_free(self->target);
+    g_free(self->weights);
     g_free(self->text);
+    g_string_chunk_free(self->words);
     g_string_free(self->notes, true);
     g_free(self);
 }

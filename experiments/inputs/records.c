@@ -77,3 +77,14 @@ record split_line(record_reader *reader, text_line line, text_line *rest) {
     }
     return reader->current;
 }
+
+bool next_data_record(record_reader *reader, text_line *cursor, record *found) {
+    while (!reader->out_of_memory && next_line(cursor)) {
+        if (line_is_comment(cursor))
+            continue;
+        *found = split_line(reader, *cursor, cursor);
+        if (found->filled > 0)
+            return !reader->out_of_memory;
+    }
+    return false;
+}

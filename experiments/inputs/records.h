@@ -33,6 +33,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(record_reader, records_close)
  * Callers check `out_of_memory` before they trust the fields. */
 record split_line(record_reader *reader, text_line line, text_line *rest);
 
+/* The next record that is neither blank nor a comment. */
+bool next_data_record(record_reader *reader, text_line *cursor, record *found);
+
 static inline size_t field_count(const record_reader *reader) {
     return reader->starts.size / sizeof(size_t);
 }

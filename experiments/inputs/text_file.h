@@ -1,4 +1,4 @@
-/* A UTF-8 file in memory, and its physical lines. */
+/* A text file in memory as UTF-8, and its physical lines. */
 #ifndef INPUTS_TEXT_FILE_H
 #define INPUTS_TEXT_FILE_H
 
@@ -8,8 +8,13 @@
 
 enum { MAX_LINE_BYTES = 64 << 20 };
 
+typedef struct {
+    const char *name;   /* as iconv knows it; NULL means UTF-8 */
+    const char *option; /* that states it, for messages */
+} text_encoding;
+
 /* The file without its byte-order mark, ended by the only NUL. Release it with g_free. */
-char *read_text_file(const char *path, GError **error);
+char *read_text_file(const char *path, text_encoding encoding, GError **error);
 
 typedef struct {
     const char *next; /* set this to the text to begin */
@@ -20,5 +25,8 @@ typedef struct {
 
 bool next_line(text_line *line);
 bool line_is_blank(const text_line *line);
+
+/* In a table, "# note" is a comment, but "#N/A" and "#12" are cells. */
+bool line_is_comment(const text_line *line);
 
 #endif

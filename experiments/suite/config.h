@@ -3,6 +3,7 @@
 #ifndef SUITE_CONFIG_H
 #define SUITE_CONFIG_H
 
+#include "inputs/reading_options.h"
 #include "suite/axes.h"
 #include "suite/data_recipe.h"
 #include "suite/generator.h"
@@ -27,8 +28,12 @@ typedef struct {
     GPtrArray *texts;
     bool generated;
     generate_config generate;
-    const char *params, *dialect;
-    int64_t skip_invalid, count;
+    const char *params;
+    GPtrArray *definitions; /* ends with NULL */
+    reading_options reading;
+    int64_t lines, min_parameters, max_parameters; /* choose among the file's; 0 is no bound */
+    const char *best;                              /* a file with a known loss for each line */
+    int64_t count;
     int64_t optional;      /* 1: the set is left out if one of its files is missing */
     const char *data_file; /* NULL means `data` makes it */
     const char *target;

@@ -8,14 +8,33 @@
 static const char *const distribution_names[] = {
     [DATA_UNIFORM] = "uniform", [DATA_NORMAL] = "normal", [DATA_GRID] = "grid", NULL};
 
+#define READING_FIELD(member, type, choices)                                                       \
+    { #member, type, offsetof(set_config, reading.member), NULL, choices }
+#define READING_TEXT(member) READING_FIELD(member, FIELD_TEXT, NULL)
+
 static const field_info set_fields[] = {
     TEXT_FIELD(set_config, name),
     TEXT_FIELD(set_config, file),
     TEXT_FIELD(set_config, params),
-    TEXT_FIELD(set_config, dialect),
     TEXT_FIELD(set_config, target),
-    CHOICE_FIELD(set_config, skip_invalid, flag_names),
+    TEXT_FIELD(set_config, best),
+    INTEGER_FIELD(set_config, lines, NULL),
+    INTEGER_FIELD(set_config, min_parameters, NULL),
+    INTEGER_FIELD(set_config, max_parameters, NULL),
     CHOICE_FIELD(set_config, optional, flag_names),
+    READING_TEXT(dialect),
+    READING_TEXT(naming),
+    READING_TEXT(constants),
+    READING_TEXT(expression_column),
+    READING_TEXT(expression_encoding),
+    READING_TEXT(params_decimal),
+    READING_TEXT(encoding),
+    READING_TEXT(separator),
+    READING_TEXT(decimal),
+    READING_TEXT(header),
+    READING_TEXT(footer),
+    READING_FIELD(skip_invalid, FIELD_CHOICE, flag_names),
+    READING_FIELD(skip_empty, FIELD_CHOICE, flag_names),
 };
 
 static const field_info generate_fields[] = {
@@ -130,10 +149,6 @@ static bool read_generate(yaml_file *file, yaml_node_t *node, const suite_config
         return YAML_FAIL(file, node, "min_nodes is more than max_nodes");
     if (generate->variables < 1 || generate->variables > WE_MAX_VARIABLES)
         return YAML_FAIL(file, node, "variables must be from 1 to %d", WE_MAX_VARIABLES);
-    if (set->params || set->dialect)
-        return YAML_FAIL(file, node,
-                         "a generated set makes its own parameters, in Julia's syntax: "
-                         "it takes neither 'params' nor 'dialect'");
     return check_mix_name(file, node, config, generate->mix);
 }
 
@@ -174,16 +189,30 @@ static bool read_expect(yaml_file *file, yaml_node_t *node, expectation *expect)
                      "expect needs a value; its tolerance and deviation cannot be negative");
 }
 
+static bool check_generated_keys(yaml_file *file, yaml_node_t *node) {
+    static const char *const keys[] = {
+        "params", "dialect",        "naming",         "constants",         "define", "best",
+        "lines",  "min_parameters", "max_parameters", "expression_column", NULL};
+    for (const char *const *key = keys; *key; key++)
+        if (yaml_find(file, node, *key))
+            return YAML_FAIL(file, node,
+                             "a generated set makes its own parameters and expressions, in Julia's "
+                             "syntax: it takes no '%s'",
+                             *key);
+    return true;
+}
+
 static bool read_set(yaml_file *file, yaml_node_t *node, const suite_config *config,
                      set_config *set) {
-    static const char *const others[] = {"generate", "texts",  "data", "columns",
-                                         "count",    "expect", NULL};
+    static const char *const others[] = {"generate", "texts",  "data",   "columns",
+                                         "count",    "expect", "define", NULL};
     if (!yaml_record(file, node, set_fields, G_N_ELEMENTS(set_fields), others, set))
         return false;
     yaml_node_t *generate = yaml_find(file, node, "generate"),
                 *texts = yaml_find(file, node, "texts"), *data = yaml_find(file, node, "data"),
                 *columns = yaml_find(file, node, "columns"),
-                *expect = yaml_find(file, node, "expect");
+                *expect = yaml_find(file, node, "expect"),
+                *define = yaml_find(file, node, "define");
     if (!set->name)
         return YAML_FAIL(file, node, "a set needs a name");
     if (config_find_set(config, set->name) != set)
@@ -192,7 +221,9 @@ static bool read_set(yaml_file *file, yaml_node_t *node, const suite_config *con
         return YAML_FAIL(file, node, "a set needs exactly one of 'file', 'texts' and 'generate'");
     set->generated = generate;
     if (!read_count(file, node, "count", AXIS_EXPRESSIONS, &set->count) ||
-        (generate && !read_generate(file, generate, config, set)) ||
+        (generate &&
+         (!check_generated_keys(file, node) || !read_generate(file, generate, config, set))) ||
+        (define && !yaml_texts(file, define, "define", set->definitions)) ||
         (texts && !yaml_texts(file, texts, "texts", set->texts)) ||
         (columns && !yaml_texts(file, columns, "columns", set->columns)) ||
         (data && !read_data(file, data, set)) ||
@@ -207,6 +238,7 @@ static bool read_set(yaml_file *file, yaml_node_t *node, const suite_config *con
         return YAML_FAIL(file, node,
                          "the data has fewer variables than the expressions are to use");
     set->file = relative_to_config(file, set->file);
+    set->best = relative_to_config(file, set->best);
     if (set->params && !g_str_has_prefix(set->params, "random:"))
         set->params = relative_to_config(file, set->params);
     return true;
@@ -215,6 +247,7 @@ static bool read_set(yaml_file *file, yaml_node_t *node, const suite_config *con
 static void clear_set(void *set) {
     g_ptr_array_unref(((set_config *)set)->texts);
     g_ptr_array_unref(((set_config *)set)->columns);
+    g_ptr_array_unref(((set_config *)set)->definitions);
 }
 
 bool read_mixes_and_sets(yaml_file *file, yaml_node_t *root, suite_config *config) {
@@ -232,6 +265,7 @@ bool read_mixes_and_sets(yaml_file *file, yaml_node_t *root, suite_config *confi
             .line = yaml_line(node),
             .texts = g_ptr_array_new_null_terminated(1, NULL, true),
             .columns = g_ptr_array_new_null_terminated(1, NULL, true),
+            .definitions = g_ptr_array_new_null_terminated(1, NULL, true),
             .data = {.low = 0.5, .high = 2.5, .deviation = 1, .seed = 1, .target = NAN},
             .expect = {.value = NAN}};
         g_array_append_val(config->sets, set);

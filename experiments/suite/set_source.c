@@ -1,5 +1,8 @@
 #include "suite/set_source.h"
 
+#include "inputs/text_file.h"
+#include "support/numbers.h"
+
 #include <errno.h>
 #include <math.h>
 #include <sys/mman.h>
@@ -51,11 +54,50 @@ static problem *read_files(const set_config *set, GError **error) {
         .parameters = set->params,
         .data = set->data_file,
         .variables = set->data.variables,
-        .dialect = set->dialect,
         .target = set->target,
         .columns = set->columns->len ? (const char *const *)set->columns->pdata : NULL,
-        .skip_invalid = set->skip_invalid};
-    return set->file ? problem_read(&request, error) : read_inline(set, request, error);
+        .definitions = (const char *const *)set->definitions->pdata,
+        .options = set->reading,
+        .last_line = set->lines,
+        .min_parameters = set->min_parameters,
+        .max_parameters = set->max_parameters};
+    if (set->generated)
+        request.options.naming = we_naming_name(WE_NAMING_FROM_1);
+    g_autoptr(GError) failure = NULL;
+    problem *files =
+        set->file ? problem_read(&request, &failure) : read_inline(set, request, &failure);
+    if (!files)
+        set_failure(
+            error, "%s%s", failure->message,
+            strstr(failure->message, "--")
+                ? "\nin a config, an option such as --skip-invalid is the set's key skip_invalid"
+                : "");
+    return files;
+}
+
+/* Line i of the file is the loss for line i of the expressions, or blank. */
+static bool read_best(set_source *source, GError **error) {
+    const char *path = source->set->best;
+    const text_encoding encoding = {source->set->reading.expression_encoding,
+                                    "expression_encoding"};
+    g_autofree char *text = read_text_file(path, encoding, error);
+    if (!text)
+        return false;
+    const problem *files = source->files;
+    source->best = g_new(double, files->expressions.count);
+    text_line line = {.next = text};
+    for (int64_t index = 0; index < files->expressions.count; index++) {
+        while (line.number < files->lines[index] && next_line(&line))
+            ;
+        source->best[index] = NAN;
+        if (line.number < files->lines[index] || line_is_blank(&line))
+            continue;
+        g_autofree char *loss = g_strstrip(g_strndup(line.start, line.length));
+        if (!parse_double(loss, &source->best[index]))
+            return FAIL(error, "%s:%" G_GINT64_FORMAT ": '%.40s' is not a number", path,
+                        line.number, loss);
+    }
+    return true;
 }
 
 static bool find_ranges(set_source *source, GError **error) {
@@ -116,6 +158,8 @@ set_source *set_source_read(const set_config *set, GError **error) {
     }
     if (set->generated && !find_ranges(source, error))
         return NULL;
+    if (source->files && set->best && !read_best(source, error))
+        return NULL;
     source->data_hash = hash_data(source);
     return g_steal_pointer(&source);
 }
@@ -125,5 +169,6 @@ void set_source_free(set_source *source) {
         return;
     problem_free(source->files);
     g_free(source->ranges);
+    g_free(source->best);
     g_free(source);
 }

@@ -10,6 +10,7 @@ typedef struct {
     problem *files;        /* NULL if expressions and data are both generated */
     data_recipe data;      /* with `variables` filled in, also for a data file */
     value_range *ranges;   /* of each variable that generated expressions use */
+    double *best;          /* for each of the files' expressions, NaN if unknown; or NULL */
     const char *data_hash; /* of the file's values, or of the recipe and its first rows */
 } set_source;
 

@@ -1,5 +1,6 @@
 #include "suite/workload.h"
 
+#include "inputs/language_options.h"
 #include "suite/set_source.h"
 
 #include <math.h>
@@ -31,6 +32,7 @@ static void free_list(owned_list *owned) {
     g_free(owned->parameter_counts);
     g_free(owned->list.parameters);
     g_free(owned->list.offsets);
+    g_free(owned->list.best);
     g_free(owned);
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(owned_list, free_list)
@@ -171,8 +173,36 @@ static bool gather_list(owned_list *owned, const problem *files) {
     return list->parameters;
 }
 
-static bool summarise_list(expression_list *list, int64_t distinct, int64_t variables,
+static void hash_text(GChecksum *checksum, const char *text) {
+    g_checksum_update(checksum, (const void *)text, (gssize)strlen(text) + 1);
+}
+
+/* Results files match cells by their hashes, so the hash of an ordinary set must never change.
+ * What else decides the values is added only where the texts and values leave it open. */
+static void hash_unusual_reading(GChecksum *checksum, const set_config *set,
+                                 const we_expressions *expressions,
+                                 const we_expression_info *infos) {
+    bool as_needed = true, all_alike = true;
+    const int64_t *counts = expressions->parameter_counts;
+    for (int64_t i = 0; i < expressions->count; i++) {
+        as_needed &= counts[i] == infos[i].parameters;
+        all_alike &= counts[i] == counts[0];
+    }
+    if (!as_needed && !all_alike)
+        g_checksum_update(checksum, (const void *)counts, expressions->count * sizeof *counts);
+    bool from_0 = find_dialect(expressions->dialect, NULL)->first_index == 0;
+    if (set->reading.naming &&
+        expressions->naming != (from_0 ? WE_NAMING_FROM_0 : WE_NAMING_FROM_1))
+        hash_text(checksum, we_naming_name(expressions->naming));
+    for (const char *const *text = expressions->definitions; text && *text; text++)
+        hash_text(checksum, *text);
+    if (expressions->free_literals)
+        hash_text(checksum, "free");
+}
+
+static bool summarise_list(expression_list *list, int64_t distinct, const set_source *source,
                            GError **error) {
+    int64_t variables = source->data.variables;
     we_expressions unique = list->expressions;
     unique.count = distinct;
     g_autofree we_expression_info *infos = g_try_new(we_expression_info, distinct);
@@ -190,7 +220,7 @@ static bool summarise_list(expression_list *list, int64_t distinct, int64_t vari
     }
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
     for (int64_t i = 0; i < distinct; i++)
-        g_checksum_update(checksum, (const void *)unique.texts[i], strlen(unique.texts[i]) + 1);
+        hash_text(checksum, unique.texts[i]);
     for (int64_t i = 0; unique.variable_names && i < variables; i++)
         g_checksum_update(checksum,
                           (const void *)(unique.variable_names[i] ? unique.variable_names[i] : ","),
@@ -198,8 +228,14 @@ static bool summarise_list(expression_list *list, int64_t distinct, int64_t vari
     g_checksum_update(checksum, (const void *)(unique.dialect ? unique.dialect : ""), -1);
     g_checksum_update(checksum, (const void *)list->parameters,
                       list->offsets[distinct] * sizeof(double));
+    hash_unusual_reading(checksum, source->set, &unique, infos);
     list->hash = finish_hash(checksum);
     return true;
+}
+
+static void cycle_values(double *values, int64_t count, const double *source, int64_t available) {
+    for (int64_t first = 0; first < count; first += available)
+        memcpy(values + first, source, MIN(available, count - first) * sizeof *values);
 }
 
 static bool fill_list(owned_list *owned, const suite_config *config, const set_source *source,
@@ -217,8 +253,14 @@ static bool fill_list(owned_list *owned, const suite_config *config, const set_s
         return false;
     if (!owned->texts || !owned->parameter_counts || !list->offsets || !gather_list(owned, files))
         return out_of_memory(error);
-    return summarise_list(list, files ? MIN(count, files->expressions.count) : count,
-                          source->data.variables, error);
+    if (files && source->best) {
+        list->best = g_try_new(double, count);
+        if (!list->best)
+            return out_of_memory(error);
+        cycle_values(list->best, count, source->best, files->expressions.count);
+    }
+    return summarise_list(list, files ? MIN(count, files->expressions.count) : count, source,
+                          error);
 }
 
 const expression_list *workload_expressions(workload_cache *cache, const cell_axes *axes,
@@ -240,11 +282,6 @@ const expression_list *workload_expressions(workload_cache *cache, const cell_ax
     cache->bytes += 64 * axes->expressions + 8 * list->nodes;
     g_hash_table_insert(cache->lists, g_steal_pointer(&key), g_steal_pointer(&owned));
     return list;
-}
-
-static void cycle_values(double *values, int64_t count, const double *source, int64_t available) {
-    for (int64_t first = 0; first < count; first += available)
-        memcpy(values + first, source, MIN(available, count - first) * sizeof *values);
 }
 
 static bool fill_block(data_block *block, const set_source *source, const cell_axes *axes) {

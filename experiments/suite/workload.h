@@ -20,6 +20,7 @@ typedef struct {
     we_expressions expressions;
     double *parameters;
     int64_t *offsets; /* [count + 1], of each expression's vector in `parameters` */
+    double *best;     /* [count], the set's known losses, NaN where it has none; or NULL */
     int64_t nodes;
     double work;
     const char *hash;

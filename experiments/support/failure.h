@@ -8,6 +8,8 @@
 
 enum { EXIT_FINE = 0, EXIT_REGRESSION_OR_WRONG = 1, EXIT_BAD_INPUT = 2 };
 
+enum { LISTED_FAULTS = 10 }; /* a message lists so many faults of one kind, and counts the rest */
+
 void set_failure(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Sets the error and is false, in a way that static analysis can see: `return FAIL(error, ...)`. */

@@ -4,7 +4,7 @@ warpeval_test(inputs.support COMMAND test_support)
 set(pytest ${CMAKE_COMMAND} -E env WARPEVAL=$<TARGET_FILE:warpeval_program>
            WARPEVAL_SHARED=${WARPEVAL_SHARED} WARPEVAL_SANITIZE=$<BOOL:${WARPEVAL_SANITIZE}>
            /usr/bin/python3 -B -m pytest -q --tb=short -p no:cacheprovider)
-set(areas data_files expression_files commands)
+set(areas data_files expression_files readings sets commands)
 if(WARPEVAL_SHARED)
   list(APPEND areas corpus)
 endif()
@@ -14,7 +14,7 @@ endforeach()
 
 # Other builds compile the fuzz targets too, so that the compiler and the linter see them.
 add_custom_target(fuzzers)
-foreach(input expression data)
+foreach(input expression arrays data npy parameters text)
   set(target fuzz_${input})
   if(WARPEVAL_FUZZ)
     add_executable(${target} ${target}.c)

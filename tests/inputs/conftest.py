@@ -17,14 +17,17 @@ class Program:
             command, capture_output=True, text=True, errors="replace", check=False, **options
         )
 
-    def eval(self, expressions, data, *arguments, **options):
+    def on_files(self, command, expressions, data, *arguments, **options):
         """Text and bytes are the contents of e.txt and d.csv; a Path is used as it is."""
         paths = []
         for name, content in (("e.txt", expressions), ("d.csv", data)):
             if not isinstance(content, Path):
                 Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
             paths.append(content if isinstance(content, Path) else name)
-        return self("eval", *paths, *arguments, **options)
+        return self(command, *paths, *arguments, **options)
+
+    def eval(self, *arguments, **options):
+        return self.on_files("eval", *arguments, **options)
 
     def rows(self, *arguments, **options):
         """The lines that eval prints under its header."""

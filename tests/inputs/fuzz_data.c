@@ -6,10 +6,15 @@
 #include <stdlib.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    g_autofree char *text = g_strndup((const char *)bytes, size);
+    static const reading_options stated[] = {{0},
+                                             {.header = "yes", .decimal = "comma"},
+                                             {.header = "no", .decimal = "point"},
+                                             {.header = "2", .footer = "1"},
+                                             {.separator = "space", .footer = "0"}};
+    g_autofree char *text = g_utf8_make_valid((const char *)bytes, (gssize)size);
     g_auto(table) data = {0};
     g_autoptr(GError) error = NULL;
-    if (!table_from_text("input", text, &data, &error)) {
+    if (!table_from_text("input", text, &stated[size % G_N_ELEMENTS(stated)], &data, &error)) {
         g_assert(g_str_has_prefix(error->message, "input"));
         return 0;
     }

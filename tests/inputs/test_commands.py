@@ -76,8 +76,8 @@ def test_losses_and_empty_results_in_hdf5(warpeval):
     warpeval.rows("a\n\n2a", "a,y\n1,2\n3,6\n", "--target", "y", "--out", "r.h5")
     with h5py.File("r.h5") as file:
         assert (list(file["line"]), list(file["mse"])) == ([1, 3], [5, 0])
-    warpeval.rows("a", "a\n", "--out", "r.h5")
-    with h5py.File("r.h5") as file:
+    warpeval.rows("a", "a\n", "--out", "none.h5")
+    with h5py.File("none.h5") as file:
         assert file["result"].shape == (0, 1)
 
 
@@ -116,6 +116,13 @@ def test_an_interrupt_leaves_no_file(warpeval):
 
 def test_output_that_cannot_go_where_it_should(warpeval):
     assert "would replace an input" in warpeval.refusal("x1", "1\n", "--out", "./d.csv")
+    Path("p").write_text("1\n")
+    Path("link").symlink_to("e.txt")
+    for out in ("p", "link"):
+        assert "would replace" in warpeval.refusal("p1", "1\n", "--params", "p", "--out", out)
+    Path("good.csv").write_text("old")
+    assert "has no rows" in warpeval.refusal("a", "a\n", "--out", "good.csv")
+    assert Path("good.csv").read_text() == "old"
     assert "No such file" in warpeval.refusal("x1", "1\n", "--out", "absent/r.csv")
     assert "No space left" in warpeval.refusal("x1", "1\n", "--out", "/dev/full")
 

@@ -11,13 +11,14 @@ CORPUS = Path(os.environ["WARPEVAL_SHARED"], "corpus")
 
 
 def losses(warpeval, expressions, data, *arguments):
-    """The lines named as bad, and the loss of each other line."""
+    """How many lines are bad, and the loss of each other line."""
     files = (CORPUS / "expressions" / expressions, CORPUS / "data" / data)
     result = warpeval.eval(*files, "--target", "target", "--skip-invalid", *arguments)
     assert result.returncode == 0, result.stderr
-    bad = [int(line) for line in re.findall(rf"{expressions}:(\d+):", result.stderr)]
     rows = (row.split(",") for row in result.stdout.splitlines()[1:])
-    return bad, {int(line): float(loss) for line, loss in rows}
+    found = {int(line): float(loss) for line, loss in rows}
+    skipped = re.search(r"(\d+) of \d+ expressions skipped", result.stderr)
+    return int(skipped[1]) if skipped else 0, found
 
 
 @pytest.mark.parametrize("evaluator", ["cpu", "interpreter", "transpiler"])
@@ -30,7 +31,7 @@ def test_srtree_losses_are_reproduced(warpeval, evaluator):
     stated = np.array([-float(line.split(",")[-1]) for line in lines])
     ours = np.array(list(found.values()))
     agree = np.isclose(ours, stated, rtol=1e-6, atol=0) | ~(np.isfinite(ours) | np.isfinite(stated))
-    assert (bad, len(ours)) == ([], 10100)
+    assert (bad, len(ours)) == (0, 10100)
     assert agree.sum() >= 10099  # one is ill-conditioned
 
 
@@ -46,7 +47,7 @@ def test_srtree_losses_are_reproduced(warpeval, evaluator):
 def test_sound_files_load_whole(warpeval, expressions, data, dialect, headers):
     bad, found = losses(warpeval, expressions, data, "--dialect", dialect)
     lines = (CORPUS / "expressions" / expressions).read_text().splitlines()
-    assert bad == []
+    assert bad == 0
     assert list(found) == [number for number, line in enumerate(lines, 1) if line][headers:]
     if expressions == "eggp_tower.csv":
         assert round(found[3]) == 4393
@@ -54,14 +55,14 @@ def test_sound_files_load_whole(warpeval, expressions, data, dialect, headers):
 
 def test_bad_lines_are_named(warpeval):
     bad, found = losses(warpeval, "broken_front.csv", "Nikuradse_2.csv", "--dialect", "srtree")
-    assert (bad, list(found)) == ([3, 4, 5, 6, 7, 8], [2])
+    assert (bad, list(found)) == (6, [2])
 
     arguments = ("--dialect", "esr", "--params", "random:1")
     bad, found = losses(warpeval, "esr_core_len10.txt", "Nikuradse_2.csv", *arguments)
     lines = (CORPUS / "expressions/esr_core_len10.txt").read_text().splitlines()
-    foreign = re.compile(r"\b(re|im|oo|zoo|nan)\b|<")
-    assert bad == [number for number, line in enumerate(lines, 1) if foreign.search(line)]
-    assert (len(bad), len(found)) == (1125, 134239 - 1125)
+    foreign = re.compile(r"\b(re|im|zoo)\b|<")
+    assert list(found) == [at for at, line in enumerate(lines, 1) if not foreign.search(line)]
+    assert bad + len(found) == 134239
 
 
 def test_data_without_a_target(warpeval):

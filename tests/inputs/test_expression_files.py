@@ -6,12 +6,13 @@ from pathlib import Path
 import pytest
 
 DATA = "u,v\n2,3\n"
+POINT = ("--params-decimal", "point")
 
 
 @pytest.mark.parametrize(
     ("dialect", "text", "header"),
     [
-        ("julia", "\ufeffx1 * x2\r\n\r\nmax(u, v)\r\n", "line_1,line_3"),
+        ("julia", "\ufeffx1 * x2\r\n\r\nmax(x1, x2)\r\n", "line_1,line_3"),
         ("julia", "expr\nu * v\nAbs(-v)\n", "line_2,line_3"),
         ("julia", "Front, run 2\n\nid;EXPRESSION\n1;u * v\n;\n2;max(u, v)\n", "line_4,line_6"),
         ("pysr", 'Complexity,Loss,Equation\n3,1,"x0 * x1"\n3,1,"max(x0, x1)"\n', "line_2,line_3"),
@@ -38,12 +39,6 @@ def test_the_index_base_is_never_guessed(warpeval):
     assert warpeval.rows("x0 + 10x1", "x0,x1\n2,3\n") == ["32"]
 
 
-def test_other_dialects_go_by_position_and_say_so(warpeval):
-    result = warpeval.eval("x1", "x1,x2\n2,3\n", "--dialect", "pysr")
-    assert result.stdout == "line_1\n3\n"
-    assert "x1 = 'x2'" in result.stderr
-
-
 def test_every_bad_line_is_named(warpeval):
     text = 'id,expr\n1,u\n2,(u\n3,"v\n\n4,v\n5\n6,w\n7,u,v\n'
     assert re.findall(r"e\.txt:(\d+):", warpeval.refusal(text, DATA)) == ["3", "4", "7", "8", "9"]
@@ -54,10 +49,49 @@ def test_every_bad_line_is_named(warpeval):
     assert "no expression" in warpeval.refusal("\n\n", DATA)
 
 
-def test_wide_data_has_every_bad_line_named(warpeval):
-    message = warpeval.refusal("w\n" * 1100, "1," * 9999 + "1\n")
-    assert len(re.findall(r"e\.txt:\d+:", message)) == 1100
-    assert "e.txt:1: unknown name" in message and "e.txt:1100: invalid" in message
+def test_bad_lines_are_capped(warpeval):
+    message = warpeval.refusal("p1\n" * 1100, DATA)
+    assert len(re.findall(r"e\.txt:\d+:", message)) == 10
+    assert "and 1090 more lines" in message and "--params" in message
+
+
+def test_comments_and_line_breaks(warpeval):
+    Path("p").write_text("# values\n5\n")
+    text = "# models\n  #best first\n#= none =#\n#= one =# p1 * u # two\n"
+    assert warpeval.eval(text, DATA, "--params", "p").stdout == "line_4\n10\n"
+    table = 'Formula,note\n"u *\n v",a\n# v,b\nv,"c\n\n""d"""\nu,e\n'
+    assert warpeval.eval(table, DATA).stdout == "line_2,line_5,line_8\n6,3,2\n"
+
+
+def test_a_stated_column(warpeval):
+    table = "Run 3\nsize;Model\n3;u * v\n"
+    assert "--expression-column" in warpeval.refusal("size,Model\n3,u * v\n", DATA)
+    for text, column in [(table, "model"), (table, "2"), ("3\tu * v\n", "2")]:
+        assert warpeval.rows(text, DATA, "--expression-column", column) == ["6"]
+    assert "no column 'law'" in warpeval.refusal(table, DATA, "--expression-column", "law")
+    assert "--expression-column" in warpeval.refusal("expr,Equation\nu,v\n", DATA)
+    assert warpeval.rows("expr,Equation\nu,v\n", DATA, "--expression-column", "expr") == ["2"]
+
+
+def test_definitions(warpeval):
+    Path("p").write_text("10\n")
+    text = "twice(a) = 2 * half(4a)\np1 + twice(u)\n"
+    arguments = ("--params", "p", "--define", "half(a) = a / 2", "--define", "unused(a) = a")
+    assert warpeval.eval(text, DATA, *arguments).stdout == "line_2\n18\n"
+    assert warpeval.rows("f(a, b) = a - b\nid,expr\n1,f(u, v)\n", DATA) == ["-1"]
+    assert "e.txt:2:" in warpeval.refusal("f(u)\nf(a) = f(a)\n", DATA, "--skip-invalid")
+    assert "--define:" in warpeval.refusal("f(a) = a\nu", DATA, "--define", "g(a) = (a")
+    assert "e.txt:2:" in warpeval.refusal("f(a) = a\nf(u, v)", DATA)
+    doubling = "".join(f"f{i + 1}(a) = f{i}(f{i}(a))\n" for i in range(40))
+    assert "nodes" in warpeval.refusal(f"f0(a) = a + 1\n{doubling}f40(u)", DATA)
+    shown = warpeval("show", "--view", "postfix", "--define", "f(a) = a + 1", "f(x2)")
+    assert shown.stdout == "x2 1 +\n"
+
+
+def test_free_constants_keep_their_values(warpeval):
+    Path("p").write_text("10,99\n\n")
+    text = "p1 + 0.5 * u^2\n7 - v"
+    assert warpeval.rows(text, DATA, "--params", "p", "--constants", "free", *POINT) == ["12,4"]
 
 
 def test_parameters_stay_with_their_expressions(warpeval):
@@ -69,7 +103,20 @@ def test_parameters_stay_with_their_expressions(warpeval):
 
 
 @pytest.mark.parametrize(
-    "values", ["1.5,2\n3\n", "1,5;2\r\n3;\r\n", "1.5\t2\n3\t\n", '"1.5","2"\n3,']
+    "values",
+    [
+        "1.5,2\n3\n",
+        "1,5;2\r\n3;\r\n",
+        "1.5\t2\n3\t\n",
+        '"1.5","2"\n3,',
+        "1.5,2\n3\n\n \n",
+        "1.5 2\n 3",
+        "1,5  2\n3",
+        '"1,5",2\n3',
+        "[1.5, 2]\n[ 3 ]",
+        "1.5,\t2\n3",
+        "# p1 p2\n1.5 , 2\n3",
+    ],
 )
 def test_parameter_files_from_spreadsheets(warpeval, values):
     Path("p").write_text(values)
@@ -83,6 +130,7 @@ def test_parameter_files_from_spreadsheets(warpeval, values):
         ("1,2\n3\n4\n", "p has 3 lines for 2 expressions"),
         ("1,,2\n3\n", "p:1: value 2, '', is not a number"),
         ("1\n3\n", "p2"),
+        ("1.200;2,5\n3\n", "p:1: a value may have a decimal mark or a thousands separator"),
     ],
 )
 def test_bad_parameters(warpeval, values, message):
