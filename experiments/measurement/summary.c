@@ -7,9 +7,11 @@ void print_plan(const result_set *plan) {
     printf("%10s %10s  %s\n", "host MB", "device MB", "cell");
     for (guint i = 0; i < plan->cells->len; i++) {
         const cell_record *cell = CELL_AT(plan, i);
-        printf("%10.1f %10.1f  %s%s%s\n", (double)cell->host_bytes / 1e6,
-               (double)cell->device_bytes / 1e6, axes_key(&cell->axes),
-               cell->reason ? "  skipped: " : "", cell->reason ? cell->reason : "");
+        printf("%10.1f %10.1f  %s", (double)MAX(cell->host_bytes, 0) / 1e6,
+               (double)MAX(cell->device_bytes, 0) / 1e6, axes_key(&cell->axes));
+        if (cell->reason)
+            printf("  %s: %s", cell_status_names[cell->status], cell->reason);
+        putchar('\n');
     }
 }
 

@@ -16,10 +16,8 @@
 /* For a round in which some thread was always waiting. */
 #define LONGEST_STRETCH 20.0
 
-static const struct {
-    const char *name;
-    double scatter; /* the ratio by which it differs between files when no cell does */
-} timed_parts[] = {{YARDSTICK_ARITHMETIC, 1}, {YARDSTICK_TEXT, 1}, {YARDSTICK_MEMORY, 1.3}};
+/* The ratio by which the memory part differs between files when no cell does. */
+#define MEMORY_SCATTER 1.3
 
 /* One value of a round, or NaN. */
 typedef double round_value(const round_record *round, const char *part);
@@ -63,12 +61,12 @@ static double memory_period(const round_record *round, G_GNUC_UNUSED const char 
     return 1 / round->memory_clock_mhz;
 }
 
-/* Rounds are combined as the cell's own times are. */
+/* The median: what disturbs only a few rounds widens the cell's own interval. */
 static double over_rounds(const cell_record *cell, round_value *value_of, const char *part) {
     g_autofree double *values = g_new(double, cell->rounds->len + 1);
     for (guint i = 0; i < cell->rounds->len; i++)
         values[i] = value_of(ROUND_AT(cell, i), part);
-    return estimate_over_rounds(values, cell->rounds->len, DEFAULT_CONFIDENCE).value;
+    return median(values, cell->rounds->len);
 }
 
 static double change(const cell_record *base, const cell_record *new, round_value *value_of,
@@ -82,12 +80,14 @@ static drift_range widened(drift_range range, double low, double high) {
 }
 
 static drift_range host_drift(const cell_record *base, const cell_record *new) {
-    drift_range range = {1, 1};
-    for (size_t i = 0; i < G_N_ELEMENTS(timed_parts); i++) {
-        double ratio = change(base, new, median_reading, timed_parts[i].name);
-        range = widened(range, pow(ratio * timed_parts[i].scatter, SPEED_SENSITIVITY),
-                        pow(ratio / timed_parts[i].scatter, SPEED_SENSITIVITY));
-    }
+    /* A slower core slows both of these. One alone can move with where its code and data lie. */
+    double arithmetic = change(base, new, median_reading, YARDSTICK_ARITHMETIC);
+    double text = change(base, new, median_reading, YARDSTICK_TEXT);
+    drift_range range = widened((drift_range){1, 1}, pow(fmax(arithmetic, text), SPEED_SENSITIVITY),
+                                pow(fmin(arithmetic, text), SPEED_SENSITIVITY));
+    double memory = change(base, new, median_reading, YARDSTICK_MEMORY);
+    range = widened(range, pow(memory * MEMORY_SCATTER, SPEED_SENSITIVITY),
+                    pow(memory / MEMORY_SCATTER, SPEED_SENSITIVITY));
     if (base->axes.threads != 1) {
         double ratio =
             pow(change(base, new, median_reading, YARDSTICK_HANDOVER), HANDOVER_SENSITIVITY);
