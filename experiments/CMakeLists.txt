@@ -4,7 +4,7 @@ pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
 pkg_check_modules(GSL REQUIRED IMPORTED_TARGET gsl)
 find_package(HDF5 REQUIRED COMPONENTS C)
 
-add_library(harness STATIC support/parallel.c)
+add_library(harness STATIC)
 target_include_directories(harness PUBLIC .)
 target_link_libraries(harness PUBLIC warpeval PkgConfig::GLIB PkgConfig::GSL HDF5::HDF5
                                      OpenMP::OpenMP_C m)

@@ -6,6 +6,7 @@
 #include "inputs/buffer.h"
 #include "support/hdf5_id.h"
 #include "support/numbers.h"
+#include "support/parallel.h"
 
 #include <inttypes.h>
 
@@ -79,23 +80,35 @@ static size_t gather_piece(const task *output, const void *block, int64_t rows, 
                         : (size_t)(text - (char *)piece);
 }
 
+/* Up to PIECES pieces of a block, from the cell `first` on. */
+typedef struct {
+    const task *output;
+    const void *block;
+    int64_t rows, first;
+    char *room; /* PIECE_BYTES for each piece */
+    size_t sizes[PIECES];
+} piece_group;
+
+static void gather_pieces(void *context, int64_t first, int64_t end) {
+    piece_group *group = context;
+    int64_t piece = first / PIECE_CELLS;
+    group->sizes[piece] =
+        gather_piece(group->output, group->block, group->rows, group->first + first,
+                     group->first + end, group->room + piece * PIECE_BYTES);
+}
+
 bool write_block(task *output, const void *block, int64_t rows, GError **error) {
     int64_t cells = rows * output->input->expressions.count;
     g_autofree char *room = g_try_malloc((MIN(cells, PIECES * PIECE_CELLS) + 1) * NUMBER_BYTES);
     if (!room)
         return OUT_OF_MEMORY(error, output->file.path);
-    for (int64_t done = 0; done < cells; done += PIECES * PIECE_CELLS) {
-        int64_t pieces = MIN((cells - done + PIECE_CELLS - 1) / PIECE_CELLS, PIECES);
-        size_t sizes[PIECES];
-#pragma omp parallel for schedule(dynamic) if (pieces > 1)
-        for (int64_t piece = 0; piece < pieces; piece++) {
-            int64_t first = done + piece * PIECE_CELLS, end = MIN(first + PIECE_CELLS, cells);
-            sizes[piece] =
-                gather_piece(output, block, rows, first, end, room + piece * PIECE_BYTES);
-        }
-        for (int64_t piece = 0; piece < pieces; piece++)
-            if (fwrite(room + piece * PIECE_BYTES, 1, sizes[piece], output->file.stream) !=
-                sizes[piece])
+    piece_group group = {.output = output, .block = block, .rows = rows, .room = room};
+    for (; group.first < cells; group.first += PIECES * PIECE_CELLS) {
+        int64_t count = MIN(cells - group.first, PIECES * PIECE_CELLS);
+        parallel_for(count, PIECE_CELLS, gather_pieces, &group);
+        for (int64_t piece = 0; piece * PIECE_CELLS < count; piece++)
+            if (fwrite(room + piece * PIECE_BYTES, 1, group.sizes[piece], output->file.stream) !=
+                group.sizes[piece])
                 return output_failure(&output->file, error);
     }
     return true;

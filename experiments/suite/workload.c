@@ -2,11 +2,14 @@
 
 #include "inputs/language_options.h"
 #include "suite/set_source.h"
+#include "support/parallel.h"
 
 #include <math.h>
 
 #define CACHE_BYTES ((int64_t)1 << 30)
 #define MAX_GENERATED_NODES 1e9
+
+enum { GENERATED_AT_ONCE = 64 };
 
 struct workload_cache {
     const suite_config *config;
@@ -123,6 +126,21 @@ static bool out_of_memory(GError **error) {
     return FAIL(error, "out of memory for its expressions or data");
 }
 
+typedef struct {
+    const expression_recipe *recipe;
+    generated_expression **expressions;
+    _Atomic bool failed;
+} generation;
+
+static void generate_some(void *context, int64_t first, int64_t end) {
+    generation *work = context;
+    for (int64_t i = first; i < end && !work->failed; i++) {
+        work->expressions[i] = generate_expression(work->recipe, i);
+        if (!work->expressions[i])
+            work->failed = true;
+    }
+}
+
 static bool generate_list(owned_list *owned, const suite_config *config, const set_source *source,
                           const cell_axes *axes, GError **error) {
     const generate_config *generate = &source->set->generate;
@@ -139,13 +157,9 @@ static bool generate_list(owned_list *owned, const suite_config *config, const s
     owned->generated = g_try_new0(generated_expression *, axes->expressions);
     if (!owned->generated)
         return out_of_memory(error);
-    bool failed = false;
-#pragma omp parallel for schedule(dynamic, 16) reduction(|| : failed) if (axes->expressions > 64)
-    for (int64_t i = 0; i < axes->expressions; i++) {
-        owned->generated[i] = failed ? NULL : generate_expression(&recipe, i);
-        failed = !owned->generated[i];
-    }
-    return !failed ||
+    generation work = {.recipe = &recipe, .expressions = owned->generated};
+    parallel_for(axes->expressions, GENERATED_AT_ONCE, generate_some, &work);
+    return !work.failed ||
            FAIL(error,
                 "the mix '%s' finds no expressions of this size that stay finite on the data; "
                 "add operators such as + and abs, or narrow the data",

@@ -1,5 +1,5 @@
 target_sources(harness PRIVATE affinity.c csv_field.c failure.c hdf5_id.c installation.c names.c
-                               numbers.c output_file.c)
+                               numbers.c output_file.c parallel.c)
 
 # The build tree mirrors an installation, so that the program finds its data files in one way.
 file(RELATIVE_PATH data_from_program ${CMAKE_INSTALL_FULL_BINDIR}
