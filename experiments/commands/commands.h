@@ -4,7 +4,8 @@
 
 typedef int command_function(int argc, char **argv);
 
-command_function command_eval, command_run, command_report, command_compare, command_regress,
-    command_history, command_export, command_merge, command_show, command_devices, command_worker;
+command_function command_eval, command_fit, command_run, command_report, command_compare,
+    command_regress, command_history, command_export, command_merge, command_show, command_devices,
+    command_worker;
 
 #endif

@@ -15,6 +15,7 @@ typedef struct {
 
 static const command commands[] = {
     {"eval", command_eval, "evaluate a file of expressions on a data file"},
+    {"fit", command_fit, "fit the parameters of a file of expressions to a data file"},
     {"run", command_run, "measure the sweep in a config, into an HDF5 results file"},
     {"report", command_report, "draw figures and tables from results files"},
     {"compare", command_compare, "tell which cells of two results files differ in speed"},
@@ -72,10 +73,11 @@ int main(int argc, char **argv) {
 
     g_autofree char *name = g_strconcat("warpeval ", chosen.command->name, NULL);
     argv[chosen.position] = name;
-    /* Only these two evaluate in their own process. */
-    if (chosen.command->run != command_eval && chosen.command->run != command_worker)
+    /* Only these evaluate in their own process. */
+    command_function *run = chosen.command->run;
+    if (run != command_eval && run != command_fit && run != command_worker)
         unbind_thread();
-    int code = chosen.command->run(argc - chosen.position, argv + chosen.position);
+    int code = run(argc - chosen.position, argv + chosen.position);
     if ((fflush(stdout) != 0 || ferror(stdout)) && code != EXIT_BAD_INPUT) {
         fprintf(stderr, "warpeval: cannot write standard output: %s\n", g_strerror(errno));
         return EXIT_BAD_INPUT;

@@ -97,6 +97,8 @@ bool task_load_rows(task *self, int64_t first, int64_t rows, GError **error) {
     we_status status =
         we_data_create(self->engine, &x, input->target ? input->target + first : NULL,
                        self->precision, &self->data, &failure);
+    if (status == WE_OK && input->weights)
+        status = we_data_set_weights(self->data, input->weights + first, &failure);
     return status == WE_OK || FAIL(error, "%s", failure.message);
 }
 

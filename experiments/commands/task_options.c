@@ -26,6 +26,8 @@ static const struct argp_option language_table[] = {
 static const struct argp_option task_table[] = {
     {"target", TEXT(target), "COLUMN", 0, "take the mean squared error from this column",
      RESULT_GROUP},
+    {"weights", TEXT(weights), "COLUMN", 0, "weigh each row's squared error by this column", 0},
+    {"errors", TEXT(errors), "COLUMN", 0, "the same, with the weight 1 / error^2", 0},
     {"evaluator", EVALUATOR, "NAME", 0, "auto (default), cpu, interpreter or transpiler", 0},
     {"out", OUT, "FILE", 0, "write CSV to FILE, or HDF5 if it ends in .h5", 0},
     {"params", TEXT(parameters), "FILE|random:SEED", 0,
@@ -105,6 +107,10 @@ static error_t parse_task(int key, char *argument, struct argp_state *state) {
     case ARGP_KEY_END:
         if (!request->data)
             argp_error(state, "give a file of expressions and a data file");
+        if (request->weights && request->errors)
+            argp_error(state, "give --weights or --errors, not both");
+        if ((request->weights || request->errors) && !request->target)
+            argp_error(state, "weights need a --target");
         return 0;
     default: return parse_option(key, argument, state);
     }

@@ -162,6 +162,9 @@ static bool check_expressions(problem_reading *self, GError **error) {
         int64_t given = entry_at(&self->file, index)->parameter_count;
         if (given > 0 && given < info->parameters - info->literals)
             refuse_line(self, index, "the expression has more parameters than it is given values");
+        if (info->parameters > WE_MAX_FIT_PARAMETERS)
+            refuse_line(self, index,
+                        "a fit can have at most " G_STRINGIFY(WE_MAX_FIT_PARAMETERS) " parameters");
     }
     return judge_lines(self, error);
 }

@@ -4,7 +4,7 @@ warpeval_test(inputs.support COMMAND test_support)
 set(pytest ${CMAKE_COMMAND} -E env WARPEVAL=$<TARGET_FILE:warpeval_program>
            WARPEVAL_SHARED=${WARPEVAL_SHARED} WARPEVAL_SANITIZE=$<BOOL:${WARPEVAL_SANITIZE}>
            /usr/bin/python3 -B -m pytest -q --tb=short -p no:cacheprovider)
-set(areas data_files expression_files readings sets commands)
+set(areas data_files expression_files readings sets commands fit)
 if(WARPEVAL_SHARED)
   list(APPEND areas corpus)
 endif()

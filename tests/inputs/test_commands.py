@@ -174,7 +174,7 @@ def test_show(warpeval):
 
 def test_help_and_version(warpeval):
     commands = re.findall(r"^  ([a-z]+) ", warpeval("--help").stdout, re.MULTILINE)
-    assert len(commands) == 10
+    assert len(commands) == 11
     for command in commands:
         result = warpeval(command, "--help")
         assert result.returncode == 0
