@@ -34,7 +34,7 @@ if(CUDAToolkit_FOUND)
 endif()
 
 if(CUDAToolkit_FOUND AND TARGET CUDA::cupti)
-  target_sources(harness PRIVATE cupti/activity.c cupti/counters.c cupti/library.c)
+  target_sources(harness PRIVATE cupti/activity.c cupti/counters.c cupti/library.c cupti/schedule.c)
   get_target_property(cupti_headers CUDA::cupti INTERFACE_INCLUDE_DIRECTORIES)
   target_include_directories(harness SYSTEM PRIVATE ${cupti_headers} cupti/include)
   get_filename_component(cupti_folder ${CUDA_cupti_LIBRARY} DIRECTORY)

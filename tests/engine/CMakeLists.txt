@@ -91,6 +91,13 @@ if(CUDAToolkit_FOUND)
   target_include_directories(test_ptx PRIVATE ${PROJECT_SOURCE_DIR}/engine)
   warpeval_test(engine.ptx COMMAND test_ptx ${architectures})
 
+  if(TARGET CUDA::cupti)
+    warpeval_test_program(test_chips SOURCES chips.c LIBRARIES harness CUDA::cupti CUDA::toolkit)
+    target_include_directories(test_chips SYSTEM PRIVATE
+      ${PROJECT_SOURCE_DIR}/experiments/measurement/cupti/include)
+    warpeval_test(engine.chips COMMAND test_chips)
+  endif()
+
   warpeval_test_program(test_linker SOURCES linker.c LIBRARIES warpeval_objects CUDA::toolkit)
   target_include_directories(test_linker PRIVATE ${PROJECT_SOURCE_DIR}/engine)
   warpeval_test(engine.linker COMMAND test_linker)

@@ -1,115 +1,56 @@
 /* Hardware counters through CUPTI's range profiler. One range covers a whole evaluation, which we
  * replay for each pass. The counters thus run on across launches: sums are sums, and every ratio is
  * weighted by its own denominator. */
-#include "measurement/cupti/library.h"
+#include "measurement/cupti/schedule.h"
 
 #include <math.h>
-
-static const char *const counter_metrics[COUNTER_COUNT] = {
-    [COUNTER_OCCUPANCY] = "sm__warps_active.avg.pct_of_peak_sustained_active",
-    [COUNTER_THREADS_PER_INSTRUCTION] = "smsp__thread_inst_executed_per_inst_executed.ratio",
-    [COUNTER_BRANCH_UNIFORMITY] = "smsp__sass_average_branch_targets_threads_uniform.pct",
-    [COUNTER_DIVERGENT_BRANCHES] = "smsp__sass_branch_targets_threads_divergent.sum",
-    [COUNTER_FP64_UTILISATION] = "sm__pipe_fp64_cycles_active.avg.pct_of_peak_sustained_active",
-    [COUNTER_ISSUE_UTILISATION] = "smsp__issue_active.avg.pct_of_peak_sustained_active",
-    [COUNTER_DRAM_READ_BYTES] = "dram__bytes_read.sum",
-    [COUNTER_DRAM_WRITE_BYTES] = "dram__bytes_write.sum",
-    [COUNTER_L1_HIT_RATE] = "l1tex__t_sector_hit_rate.pct",
-    [COUNTER_L2_HIT_RATE] = "lts__t_sector_hit_rate.pct",
-    [COUNTER_INSTRUCTIONS] = "smsp__inst_executed.sum",
-};
-
-/* Which counters to collect, in which passes. A process makes it once. */
-typedef struct {
-    CUpti_Profiler_Host_Object *host;
-    GPtrArray *names; /* those that the card has */
-    GByteArray *image;
-} counter_schedule;
 
 typedef struct {
     CUpti_RangeProfiler_Object *profiler;
     GByteArray *data;
 } counting_session;
 
-static GByteArray *new_image(size_t bytes) {
-    return g_byte_array_new_take(g_malloc0(bytes), bytes);
-}
-
-/* `availability` may be NULL, which suffices to tell names. */
-static CUpti_Profiler_Host_Object *start_host(const uint8_t *availability, GError **error) {
+/* Starts the profiler, and returns the name of the card's chip or NULL. */
+static const char *start_profiler(GError **error) {
     CUpti_Device_GetChipName_Params chip =
         CUPTI_ARGUMENT(CUpti_Device_GetChipName_Params, .deviceIndex = 0);
-    if (!CUPTI_CALL(error, cuptiDeviceGetChipName, &chip))
-        return NULL;
-    CUpti_Profiler_Host_Initialize_Params host = CUPTI_ARGUMENT(
-        CUpti_Profiler_Host_Initialize_Params, .profilerType = CUPTI_PROFILER_TYPE_RANGE_PROFILER,
-        .pChipName = chip.pChipName, .pCounterAvailabilityImage = availability);
-    return CUPTI_CALL(error, cuptiProfilerHostInitialize, &host) ? host.pHostObject : NULL;
-}
-
-static bool start_profiler(GError **error) {
-    return CUPTI_CALL(error, cuptiProfilerInitialize,
-                      &CUPTI_ARGUMENT(CUpti_Profiler_Initialize_Params, .pPriv = NULL));
-}
-
-static bool add_metric(CUpti_Profiler_Host_Object *host, const char *name) {
-    return CUPTI_CALL(NULL, cuptiProfilerHostConfigAddMetrics,
-                      &CUPTI_ARGUMENT(CUpti_Profiler_Host_ConfigAddMetrics_Params,
-                                      .pHostObject = host, .ppMetricNames = &name,
-                                      .numMetrics = 1));
+    bool started = CUPTI_CALL(error, cuptiProfilerInitialize,
+                              &CUPTI_ARGUMENT(CUpti_Profiler_Initialize_Params, .pPriv = NULL)) &&
+                   CUPTI_CALL(error, cuptiDeviceGetChipName, &chip);
+    return started ? chip.pChipName : NULL;
 }
 
 const char *find_unknown_metric(const GPtrArray *metrics) {
-    CUpti_Profiler_Host_Object *host = metrics->len > 0 && cupti_load(NULL) && start_profiler(NULL)
-                                           ? start_host(NULL, NULL)
-                                           : NULL;
-    if (!host)
+    const char *chip = metrics->len > 0 && cupti_load(NULL) ? start_profiler(NULL) : NULL;
+    g_auto(counter_schedule) schedule = {0};
+    if (!chip || !make_schedule(&schedule, chip, NULL, metrics, NULL))
         return NULL;
-    const char *unknown = NULL;
-    for (guint i = 0; !unknown && i < metrics->len; i++)
-        unknown = add_metric(host, metrics->pdata[i]) ? NULL : metrics->pdata[i];
-    cupti.cuptiProfilerHostDeinitialize(
-        &CUPTI_ARGUMENT(CUpti_Profiler_Host_Deinitialize_Params, .pHostObject = host));
-    return unknown;
+    for (guint i = 0; i < metrics->len; i++)
+        if (g_ptr_array_find(schedule.lacking, g_intern_string(metrics->pdata[i]), NULL))
+            return metrics->pdata[i];
+    return NULL;
 }
 
-static bool make_schedule(counter_schedule *schedule, CUcontext context, const GPtrArray *metrics,
-                          GError **error) {
+static bool schedule_for_card(counter_schedule *schedule, CUcontext context,
+                              const GPtrArray *metrics, GError **error) {
     CUpti_Profiler_GetCounterAvailability_Params available =
         CUPTI_ARGUMENT(CUpti_Profiler_GetCounterAvailability_Params, .ctx = context);
-    if (!start_profiler(error) ||
-        !CUPTI_CALL(error, cuptiProfilerGetCounterAvailability, &available))
+    const char *chip = start_profiler(error);
+    if (!chip || !CUPTI_CALL(error, cuptiProfilerGetCounterAvailability, &available))
         return false;
     g_autoptr(GByteArray) availability = new_image(available.counterAvailabilityImageSize);
     available.pCounterAvailabilityImage = availability->data;
-    if (!CUPTI_CALL(error, cuptiProfilerGetCounterAvailability, &available) ||
-        !(schedule->host = start_host(availability->data, error)))
-        return false;
-    schedule->names = g_ptr_array_new();
-    for (guint i = 0; i < COUNTER_COUNT + metrics->len; i++) {
-        const char *name = g_intern_string(i < COUNTER_COUNT ? counter_metrics[i]
-                                                             : metrics->pdata[i - COUNTER_COUNT]);
-        if (!g_ptr_array_find(schedule->names, name, NULL) && add_metric(schedule->host, name))
-            g_ptr_array_add(schedule->names, (void *)name);
-    }
-    CUpti_Profiler_Host_GetConfigImageSize_Params size = CUPTI_ARGUMENT(
-        CUpti_Profiler_Host_GetConfigImageSize_Params, .pHostObject = schedule->host);
-    if (!CUPTI_CALL(error, cuptiProfilerHostGetConfigImageSize, &size))
-        return false;
-    schedule->image = new_image(size.configImageSize);
-    return CUPTI_CALL(error, cuptiProfilerHostGetConfigImage,
-                      &CUPTI_ARGUMENT(CUpti_Profiler_Host_GetConfigImage_Params,
-                                      .pHostObject = schedule->host,
-                                      .configImageSize = schedule->image->len,
-                                      .pConfigImage = schedule->image->data));
+    return CUPTI_CALL(error, cuptiProfilerGetCounterAvailability, &available) &&
+           make_schedule(schedule, chip, availability->data, metrics, error);
 }
 
+/* A process makes it once. */
 static const counter_schedule *find_schedule(CUcontext context, const GPtrArray *metrics,
                                              GError **error) {
     static counter_schedule schedule;
     static GError *failure;
     if (!schedule.image && !failure)
-        make_schedule(&schedule, context, metrics, &failure);
+        schedule_for_card(&schedule, context, metrics, &failure);
     if (failure)
         set_failure(error, "%s", failure->message);
     return failure ? NULL : &schedule;
@@ -197,6 +138,15 @@ static double value_of(const counter_schedule *schedule, const double *values, c
     return g_ptr_array_find(schedule->names, g_intern_string(name), &index) ? values[index] : NAN;
 }
 
+static void name_lacking(const counter_schedule *schedule, GError **error) {
+    const GPtrArray *lacking = schedule->lacking;
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0; i < lacking->len; i++)
+        g_string_append_printf(names, "%s%s", i ? ", " : "", (const char *)lacking->pdata[i]);
+    if (lacking->len > 0)
+        set_failure(error, "this card lacks %s; its other counters were collected", names->str);
+}
+
 void count_evaluation(cell_trial *trial, GError **error) {
     const GPtrArray *metrics = trial->bench->config->metrics;
     cell_record *cell = trial->cell;
@@ -208,12 +158,13 @@ void count_evaluation(cell_trial *trial, GError **error) {
     if (schedule && open_session(&session, schedule, context, error) &&
         collect(&session, schedule, trial, values, error)) {
         for (int counter = 0; counter < COUNTER_COUNT; counter++)
-            cell->counters[counter] = value_of(schedule, values, counter_metrics[counter]);
+            cell->counters[counter] = value_of(schedule, values, schedule->counters[counter]);
         for (guint i = 0; i < metrics->len; i++) {
             metric_record metric = {metrics->pdata[i],
                                     value_of(schedule, values, metrics->pdata[i])};
             g_array_append_val(cell->metrics, metric);
         }
+        name_lacking(schedule, error);
     }
     close_session(&session);
     cupti.set_context(NULL);

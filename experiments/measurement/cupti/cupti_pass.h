@@ -15,7 +15,8 @@ void activity_take_compiles(GArray *modules);
 /* Appends a kernel_record for each kernel of one evaluation of a prepared trial. */
 void activity_trace_kernels(cell_trial *trial, GError **error);
 
-/* Fills the cell's counters and the config's further metrics, evaluating as often as that takes. */
+/* Fills the cell's counters and the config's further metrics, evaluating as often as that takes.
+ * A metric that the card lacks stays missing, and the error names it. */
 void count_evaluation(cell_trial *trial, GError **error);
 
 /* The first of these metrics that the card lacks; NULL if there is none, or CUPTI cannot tell. */

@@ -17,11 +17,14 @@ static void *load_functions(void *unused G_GNUC_UNUSED) {
     void *library = dlopen(CUPTI_FOLDER "/" CUPTI_LIBRARY, RTLD_NOW);
     if (!library)
         library = dlopen(CUPTI_LIBRARY, RTLD_NOW);
-    void *driver = library ? dlopen("libcuda.so.1", RTLD_NOW) : NULL;
-    bool found = driver && (cupti.set_context = dlsym(driver, "cuCtxSetCurrent"));
+    bool found = library;
 #define LOAD_FUNCTION(name) found = found && (cupti.name = dlsym(library, #name));
     CUPTI_FUNCTIONS(LOAD_FUNCTION)
-    return found ? NULL : (void *)g_intern_string(dlerror());
+    if (!found)
+        return (void *)g_intern_string(dlerror());
+    void *driver = dlopen("libcuda.so.1", RTLD_NOW);
+    cupti.set_context = driver ? dlsym(driver, "cuCtxSetCurrent") : NULL;
+    return NULL;
 }
 
 bool cupti_load(GError **error) {

@@ -28,7 +28,7 @@
 
 typedef struct {
     CUPTI_FUNCTIONS(DECLARE_FUNCTION)
-    __typeof__(cuCtxSetCurrent) *set_context;
+    __typeof__(cuCtxSetCurrent) *set_context; /* NULL on a machine without the driver */
 } cupti_library;
 
 /* Valid once cupti_load has succeeded. */
