@@ -47,7 +47,7 @@ static double row_seconds(const we_gpu_info *card, const gpu_costs *costs, we_pr
     bool single = precision == WE_FLOAT32;
     double arithmetic = costs->per_work * work * (single ? 1.3 : card->fp32_to_fp64_ratio);
     double dispatch = costs->per_node * nodes * (single ? 0.6 : 1);
-    return (arithmetic + dispatch) / (128.0) /
+    return (arithmetic / card->fp32_lanes + dispatch / 128) /
            (1e3 * card->multiprocessors * card->clock_khz);
 }
 
@@ -60,7 +60,8 @@ static double gpu_seconds(const we_job *job, const we_gpu_info *card, const gpu_
                           int threads) {
     double computing =
         (double)job->rows * row_seconds(card, costs, job->precision, job->work, (double)job->nodes);
-    double link = LINK_EFFICIENCY * USUAL_LINK;
+    double link = LINK_EFFICIENCY *
+                  (card->link_bytes_per_second > 0 ? card->link_bytes_per_second : USUAL_LINK);
     double path = job->output == WE_OUTPUT_HOST
                       ? link
                       : 250.0 * card->memory_clock_khz * card->memory_bus_bits;

@@ -41,6 +41,8 @@ static void print_gpu(int device, const we_gpu_info *gpu) {
     print_property("L2 cache", "%.1f MiB", gpu->l2_bytes / 0x1p20);
     print_property("shared memory", "%d KiB a multiprocessor",
                    gpu->shared_bytes_per_multiprocessor / 1024);
+    if (gpu->link_bytes_per_second > 0)
+        print_property("PCIe link", "%.0f GB/s", gpu->link_bytes_per_second / 1e9);
     if (gpu->has_watchdog)
         print_property("display watchdog", "yes, so launches are kept short");
     print_cuda_version("CUDA driver", gpu->driver_version);

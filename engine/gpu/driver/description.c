@@ -21,6 +21,32 @@ static bool read_uuid(const driver *cuda, CUdevice device, char *out, we_error *
     return true;
 }
 
+/* The number at the start of a PCI device's file in sysfs, or NaN. */
+static double read_pci_number(const char *address, const char *name) {
+    char path[128], line[32];
+    snprintf(path, sizeof path, "/sys/bus/pci/devices/%s/%s", address, name);
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return NAN;
+    long number = fgets(line, sizeof line, file) ? strtol(line, NULL, 10) : 0;
+    fclose(file);
+    return number > 0 ? (double)number : NAN;
+}
+
+/* An idle card slows its link down, so this takes the best speed that both ends have. */
+static double link_rate(const driver *cuda, CUdevice device) {
+    char address[32] = "";
+    if (cuda->cuDeviceGetPCIBusId(address, sizeof address, device) != CUDA_SUCCESS)
+        return 0;
+    for (char *each = address; *each; each++)
+        *each = (char)tolower((unsigned char)*each);
+    double gigatransfers = fmin(read_pci_number(address, "max_link_speed"),
+                                read_pci_number(address, "../max_link_speed"));
+    double rate =
+        gigatransfers * 1e9 / 8 * 128 / 130 * read_pci_number(address, "current_link_width");
+    return isnan(rate) ? 0 : rate;
+}
+
 bool describe_card(const driver *cuda, CUdevice device, we_gpu_info *info, card_limits *limits,
                    we_error *error) {
     *info = (we_gpu_info){.driver_version = cuda->version};
@@ -54,6 +80,7 @@ bool describe_card(const driver *cuda, CUdevice device, we_gpu_info *info, card_
     info->has_watchdog = has_watchdog;
     /* The driver does not tell this. Turing and the A100 have half of what later cards have. */
     info->fp32_lanes = 10 * info->major + info->minor <= 80 ? 64 : 128;
+    info->link_bytes_per_second = link_rate(cuda, device);
     return read_uuid(cuda, device, info->uuid, error);
 }
 
