@@ -10,7 +10,8 @@ add_compile_options(-fno-math-errno)
 
 # The tests link these objects too, to reach the allocator.
 add_library(warpeval_objects STATIC
-  api/batch.c api/engine.c api/fit.c api/inspect.c api/options.c api/planning.c
+  api/batch.c api/data.c api/engine.c api/fit.c api/inspect.c api/one_shot.c api/options.c
+  api/planning.c
   base/array.c base/error.c base/interruption.c base/matrix.c base/observer.c base/parallel.c
   base/processors.c base/text.c
   cpu/evaluator.c cpu/fitter.c cpu/processor.c
@@ -47,6 +48,7 @@ if(CUDAToolkit_FOUND)
   target_sources(warpeval_objects PRIVATE
     gpu/driver/card.c gpu/driver/description.c gpu/driver/driver.c gpu/driver/timeline.c
     gpu/driver/transfer.c
+    gpu/arrays.c
     gpu/backend.c gpu/bands.c gpu/ceilings.c gpu/device.c gpu/evaluate.c gpu/footprint.c
     gpu/launches.c gpu/pacing.c gpu/tuning.c
     gpu/interpreter/host.c

@@ -3,7 +3,7 @@
 # To build warpeval and draw its reports.
 # shellcheck disable=SC2034
 packages=(build-essential cmake ninja-build pkgconf git libsleef-dev libglib2.0-dev libgsl-dev
-    libhdf5-dev libyaml-dev libcsv-dev gnuplot-nox fonts-dejavu-core)
+    libhdf5-dev libyaml-dev libcsv-dev zlib1g-dev gnuplot-nox fonts-dejavu-core)
 
 say() {
     printf '\n== %s\n' "$*"

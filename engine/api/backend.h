@@ -7,11 +7,18 @@
 #include "base/observer.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "base/weights.h"
 #include "fit/layout.h"
 #include "program/programs.h"
 
 typedef struct backend backend;
 typedef struct gpu_evaluator gpu_evaluator;
+
+typedef struct {
+    we_batch *batch; /* or NULL */
+    text identity;   /* of its expressions */
+    int64_t rows;    /* that it is tuned for */
+} kept_batch;
 
 /* `state` belongs to the backend. Its release functions accept a half-made handle. */
 struct we_engine {
@@ -19,6 +26,7 @@ struct we_engine {
     we_engine_options options; /* with the defaults filled in */
     observer watcher;
     interruption interrupt;
+    kept_batch one_shot;
     void *state;
 };
 
@@ -90,6 +98,9 @@ struct backend {
     /* Copies the data's variables to memory that has room for `columns` in each panel. */
     bool (*copy)(const we_data *data, void *to, int64_t columns, we_error *error);
     bool (*upload)(we_engine *engine, const packing *values, void *to, we_error *error);
+    /* Fills tallies[WEIGHT_TALLIES] from weights on the device. NULL on the CPU. */
+    bool (*tally)(we_engine *engine, const we_array *weights, weight_tally *tallies,
+                  we_error *error);
 
     /* Before lowering: overrides the options that do not apply, and sets `near_slots`. */
     void (*plan)(we_batch *batch);

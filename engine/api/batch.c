@@ -1,4 +1,4 @@
-/* Batches, their evaluation, and the one-shot calls. */
+/* Batches and their evaluation. */
 #include "api/handles.h"
 
 #include <inttypes.h>
@@ -145,48 +145,4 @@ we_status we_evaluate(we_batch *batch, we_data *data, const double *parameters, 
         for (int64_t i = 0; i < batch->expressions.count; i++)
             ((double *)result)[i] = NAN;
     return conclude(ok, &failure, error);
-}
-
-static we_status evaluate_once(we_evaluator evaluator, we_engine *engine,
-                               const we_expressions *expressions, const we_matrix *x,
-                               const double *parameters, void *result, we_error *error) {
-    we_error failure;
-    if (!check_matrix(x, &failure))
-        return conclude(false, &failure, error);
-    if (engine && engine->options.evaluator != evaluator)
-        return conclude(FAIL(&failure, WE_ERROR_ARGUMENT, "the engine runs another evaluator"),
-                        &failure, error);
-    we_engine *own = NULL;
-    we_data *data = NULL;
-    we_batch *batch = NULL;
-    we_status status = WE_OK;
-    if (!engine)
-        status = we_engine_create(&(we_engine_options){.evaluator = evaluator}, &own, error);
-    engine = engine ? engine : own;
-    if (status == WE_OK)
-        status = we_data_create(engine, x, NULL, x->type, &data, error);
-    if (status == WE_OK)
-        status =
-            we_batch_create(data, expressions, &engine->backend->one_shot_options, &batch, error);
-    if (status == WE_OK)
-        status = we_evaluate(batch, data, parameters, WE_OUTPUT_HOST, result, error);
-    we_batch_destroy(batch);
-    we_data_destroy(data);
-    we_engine_destroy(own);
-    return status;
-}
-
-we_status we_interpret_gpu(we_engine *engine, const we_expressions *expressions, const we_matrix *x,
-                           const double *parameters, void *result, we_error *error) {
-    return evaluate_once(WE_INTERPRETER, engine, expressions, x, parameters, result, error);
-}
-
-we_status we_evaluate_gpu(we_engine *engine, const we_expressions *expressions, const we_matrix *x,
-                          const double *parameters, void *result, we_error *error) {
-    return evaluate_once(WE_TRANSPILER, engine, expressions, x, parameters, result, error);
-}
-
-we_status we_evaluate_cpu(we_engine *engine, const we_expressions *expressions, const we_matrix *x,
-                          const double *parameters, void *result, we_error *error) {
-    return evaluate_once(WE_CPU, engine, expressions, x, parameters, result, error);
 }

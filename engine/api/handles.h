@@ -8,6 +8,8 @@
 
 enum { DEFAULT_PIECE_BYTES = 256 << 20 };
 
+void forget_one_shot(we_engine *engine);
+
 bool check_evaluator(we_evaluator evaluator, we_error *error);
 bool check_options(we_evaluator evaluator, we_precision precision, const we_batch_options *given,
                    we_error *error);

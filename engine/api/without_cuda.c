@@ -24,6 +24,10 @@ bool show_ptx(const programs *one, we_precision precision, text *out, we_error *
 we_status we_describe_gpu(int ordinal, we_gpu_info *info, we_error *error) {
     return refuse(error);
 }
+we_status we_engine_follow_stream(we_engine *engine, void *stream, we_error *error) {
+    we_error failure;
+    return conclude(engine || null_argument(&failure), &failure, error);
+}
 we_status we_device_allocate(we_engine *engine, int64_t bytes, void **memory, we_error *error) {
     return refuse(error);
 }

@@ -58,20 +58,6 @@ bool copy_on_gpu(const we_data *data, void *to, int64_t columns, we_error *error
                                CUDA(&gpu->cuda, cuStreamSynchronize, NULL));
 }
 
-static void produce_columns(const void *context, int64_t offset, int64_t bytes, void *out,
-                            int threads) {
-    const packing *values = context;
-    int64_t size = (int64_t)size_of(values->precision);
-    pack_columns(values, offset / size, bytes / size, out, threads);
-}
-
-bool upload_to_gpu(we_engine *engine, const packing *values, void *to, we_error *error) {
-    card *gpu = card_of(engine);
-    int64_t bytes = packed_count(values) * (int64_t)size_of(values->precision);
-    return enter_card(gpu, error) &&
-           leave_card(gpu, upload_produced(gpu, to, bytes, produce_columns, values, error));
-}
-
 static int64_t entry_bytes(const programs *all) {
     return (all->count + 1) * (int64_t)sizeof(entry);
 }

@@ -25,6 +25,17 @@ void *we_engine_context(const we_engine *engine) {
     return engine && engine->backend->on_gpu ? card_of(engine)->context : NULL;
 }
 
+we_status we_engine_follow_stream(we_engine *engine, void *stream, we_error *error) {
+    we_error failure;
+    if (engine && !engine->backend->on_gpu)
+        return conclude(true, NULL, error);
+    card *gpu = enter_engine(engine, true, &failure);
+    bool ok = gpu;
+    for (int i = 0; ok && i < QUEUE_COUNT; i++)
+        ok = follow(gpu, gpu->queues[i].stream, stream, &failure);
+    return conclude(gpu && leave_card(gpu, ok), &failure, error);
+}
+
 we_status we_device_allocate(we_engine *engine, int64_t bytes, void **memory, we_error *error) {
     we_error failure;
     if (memory)

@@ -207,19 +207,10 @@ static bool run_pieces(const evaluation *run, we_error *error) {
     return ok && report_timeline(gpu, woken, error);
 }
 
-/* A kernel that wrote outside an allocation would take the whole context down. */
 static bool check_device_result(const evaluation *run, we_error *error) {
-    CUdeviceptr base = 0, result = on_card(run->job->result);
-    size_t length = 0;
-    CUpointer_attribute wanted[] = {CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
-                                    CU_POINTER_ATTRIBUTE_RANGE_SIZE};
     double bytes = (double)run->batch->expressions.count * (double)(run->data->rows * run->size);
-    if (!CUDA(&run->gpu->cuda, cuPointerGetAttributes, COUNT_OF(wanted), wanted,
-              (void *[]){&base, &length}, result))
-        return false;
-    return (base != 0 && result % run->size == 0 && bytes <= (double)(base + length - result)) ||
-           FAIL(error, WE_ERROR_ARGUMENT, "the result must be %.0f bytes of aligned device memory",
-                bytes);
+    return check_on_card(run->gpu, on_card(run->job->result), bytes, run->size, "the result",
+                         error);
 }
 
 bool evaluate_on_gpu(we_batch *batch, const we_data *data, const request *job, we_error *error) {

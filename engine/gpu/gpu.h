@@ -56,10 +56,11 @@ struct gpu_evaluator {
 
 /* The members of a GPU evaluator's backend that are the same for all, and their functions. */
 #define SHARED_GPU_BACKEND                                                                         \
-    .choose_stride = panel_rows, .row_of_target = row_of_target, .start = start_on_gpu,            \
-    .stop = stop_on_gpu, .allocate = allocate_on_gpu, .release = release_on_gpu,                   \
-    .copy = copy_on_gpu, .upload = upload_to_gpu, .prepare = prepare_on_gpu,                       \
-    .discard = discard_on_gpu, .evaluate = evaluate_on_gpu, .measure = measure_gpu
+    .choose_stride = panel_rows, .row_of_target = row_of_target, .tally = tally_on_gpu,            \
+    .start = start_on_gpu, .stop = stop_on_gpu, .allocate = allocate_on_gpu,                       \
+    .release = release_on_gpu, .copy = copy_on_gpu, .upload = upload_to_gpu,                       \
+    .prepare = prepare_on_gpu, .discard = discard_on_gpu, .evaluate = evaluate_on_gpu,             \
+    .measure = measure_gpu
 
 int64_t panel_rows(int64_t rows, we_precision precision);
 int64_t row_of_target(int64_t place);
@@ -69,6 +70,8 @@ bool allocate_on_gpu(we_engine *engine, int64_t bytes, void **memory, we_error *
 void release_on_gpu(we_engine *engine, void *memory);
 bool copy_on_gpu(const we_data *data, void *to, int64_t columns, we_error *error);
 bool upload_to_gpu(we_engine *engine, const packing *values, void *to, we_error *error);
+bool tally_on_gpu(we_engine *engine, const we_array *weights, weight_tally *tallies,
+                  we_error *error);
 bool prepare_on_gpu(we_batch *batch, int64_t rows, we_error *error);
 void discard_on_gpu(we_batch *batch);
 bool evaluate_on_gpu(we_batch *batch, const we_data *data, const request *job, we_error *error);

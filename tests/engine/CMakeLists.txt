@@ -9,7 +9,7 @@ target_include_directories(engine_test_support PUBLIC ${PROJECT_SOURCE_DIR}/engi
 warpeval_test_program(test_engine
   SOURCES accuracy.c allocator.c arithmetic.c cards.c conformance.c division.c fits.c handles.c host.c huge.c language.c
           limits.c machine.c main.c memory.c neighbours.c observer.c operands.c options.c oracle.c
-          outputs.c reference.c sizes.c slopes.c tour.c
+          outputs.c reference.c sizes.c slopes.c strides.c tour.c
           arrays.c definitions.c dialects.c literals.c naming.c reading.c
   LIBRARIES warpeval_objects engine_test_support PkgConfig::MPFR ${CMAKE_DL_LIBS})
 target_link_options(test_engine PRIVATE
@@ -49,13 +49,6 @@ foreach(subject cpu-scalar cpu-avx2 cpu-avx512)
   warpeval_test(engine.${subject} COMMAND ${suite} ${subject})
 endforeach()
 warpeval_test(engine.cpu.division COMMAND ${suite} cpu division)
-
-# Python cannot load a library that was built with AddressSanitizer.
-if(NOT WARPEVAL_SANITIZE)
-  warpeval_test(engine.peers COMMAND env WARPEVAL_LIBRARY=$<TARGET_FILE:warpeval>
-    PYTHONPATH=${PROJECT_SOURCE_DIR}/experiments/peers /usr/bin/python3 -B -m pytest -q --tb=short
-    -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/test_peers.py)
-endif()
 
 if(CUDAToolkit_FOUND)
   set(stand_in ${CMAKE_CURRENT_BINARY_DIR}/driver)

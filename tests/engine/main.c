@@ -18,6 +18,7 @@ enum { EXIT_USAGE = 2, EXIT_SKIPPED = 77 };
     GROUP(outputs, true)                                                                           \
     GROUP(slopes, true)                                                                            \
     GROUP(fits, true)                                                                              \
+    GROUP(strides, true)                                                                           \
     GROUP(handles, true)                                                                           \
     GROUP(observer, true)                                                                          \
     GROUP(neighbours, true)                                                                        \

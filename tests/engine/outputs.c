@@ -159,10 +159,11 @@ static void x_comes_in_either_layout_and_type(void **state) {
     }
 }
 
+typedef we_status one_shot(we_engine *, const we_expressions *, const we_matrix *, const double *,
+                           void *, we_error *);
+static one_shot *const calls[] = {we_evaluate_cpu, we_interpret_gpu, we_evaluate_gpu};
+
 static void one_shot_calls(void **state) {
-    typedef we_status one_shot(we_engine *, const we_expressions *, const we_matrix *,
-                               const double *, void *, we_error *);
-    one_shot *const calls[] = {we_evaluate_cpu, we_interpret_gpu, we_evaluate_gpu};
     g_autoptr(test_job) job = job_on_floats(362, PRECISION_IN(state));
     we_error error;
     we_expressions expressions = job_expressions(job);
@@ -185,6 +186,47 @@ static void one_shot_calls(void **state) {
     g_free((void *)x.values);
 }
 
+static void count_parses(const we_event *event, void *parses) {
+    *(int *)parses += event->kind == WE_EVENT_ENTER && event->phase == WE_PHASE_PARSE;
+}
+
+/* Checks the result of a one-shot call, and returns whether it parsed the expressions. */
+static bool parses_again(const test_job *job) {
+    we_error error;
+    int parses = 0;
+    we_expressions expressions = job_expressions(job);
+    we_matrix x = converted(job, WE_COLUMN_MAJOR, job->precision);
+    g_autofree void *result = g_malloc0(job_count(job) * job->rows * sizeof(double));
+    we_engine_observe(job->engine, count_parses, &parses);
+    we_status status = calls[subject.options.evaluator](job->engine, &expressions, &x,
+                                                        job_parameters(job), result, &error);
+    we_engine_observe(job->engine, NULL, NULL);
+    g_free((void *)x.values);
+    OK(status);
+    g_autofree double *wide = job_widen(job, result);
+    assert_true(job_agrees(job, wide));
+    return parses > 0;
+}
+
+static void a_repeated_one_shot_call_keeps_its_batch(void **state) {
+    (void)state;
+    static const char *const names[] = {"a", "b"}, *const swapped[] = {"b", "a"};
+    g_autoptr(test_job) job = job_new(100, 2, WE_FLOAT64);
+    job->variable_names = names;
+    job_add(job, "a * p1 - b", 1, NULL);
+    assert_true(parses_again(job));
+    job_draw_parameters(job);
+    job_resize(job, 150);
+    assert_false(parses_again(job));
+    ((char *)job->texts->pdata[0])[2] = '+';
+    assert_true(parses_again(job));
+    job->variable_names = swapped;
+    assert_true(parses_again(job));
+    job->precision = WE_FLOAT32;
+    assert_true(parses_again(job));
+    assert_false(parses_again(job));
+}
+
 TEST_GROUP(outputs, IN_BOTH_PRECISIONS(every_output_at_every_alignment),
            IN_BOTH_PRECISIONS(losses_repeat),
            cmocka_unit_test(losses_are_squared_and_summed_in_float64),
@@ -192,4 +234,5 @@ TEST_GROUP(outputs, IN_BOTH_PRECISIONS(every_output_at_every_alignment),
            IN_BOTH_PRECISIONS(results_come_in_pieces),
            IN_BOTH_PRECISIONS(every_cell_of_a_tall_job_is_in_its_place),
            IN_BOTH_PRECISIONS(x_comes_in_either_layout_and_type),
-           IN_BOTH_PRECISIONS(one_shot_calls))
+           IN_BOTH_PRECISIONS(one_shot_calls),
+           cmocka_unit_test(a_repeated_one_shot_call_keeps_its_batch))

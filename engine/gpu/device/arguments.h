@@ -2,6 +2,7 @@
 #ifndef GPU_DEVICE_ARGUMENTS_H
 #define GPU_DEVICE_ARGUMENTS_H
 
+#include "base/weights.h"
 #include "program/code.h"
 
 enum {
@@ -66,6 +67,25 @@ typedef struct {
     uint32_t expressions, chunks;
     uint32_t spacing; /* threads for each expression: a warp or the block */
 } total_arguments;
+
+typedef struct {
+    const void *values;
+    int64_t rows, row_stride, column_stride;
+    uint32_t is_float32;
+} strided_array;
+
+typedef struct {
+    strided_array from;
+    void *to;       /* [panels][columns][panel_rows] */
+    int64_t places; /* rows, with the padding */
+    uint32_t columns, panel_rows;
+    uint32_t as_targets; /* the rows go in the order of ROW_OF_TARGET */
+} gather_arguments;
+
+typedef struct {
+    strided_array weights;
+    weight_tally *tallies; /* one for each thread */
+} tally_arguments;
 
 typedef struct {
     double *sink;

@@ -39,6 +39,33 @@ extern "C" __global__ void total(total_arguments job) {
         job.means[expression] = sum / job.total_weight;
 }
 
+INLINE double value_at(strided_array x, int64_t row, int64_t column) {
+    int64_t at = row * x.row_stride + column * x.column_stride;
+    return x.is_float32 ? ((const float *)x.values)[at] : ((const double *)x.values)[at];
+}
+
+/* What pack_columns does on the host, with a thread for each row. */
+extern "C" __global__ void gather(gather_arguments job) {
+    for (int64_t place = (int64_t)blockIdx.x * blockDim.x + threadIdx.x; place < job.places;
+         place += (int64_t)gridDim.x * blockDim.x) {
+        int64_t row = job.as_targets ? ROW_OF_TARGET(place) : place;
+        row = row < job.from.rows ? row : job.from.rows - 1;
+        scalar *to = (scalar *)job.to + place / job.panel_rows * job.panel_rows * job.columns +
+                     place % job.panel_rows;
+        for (int64_t column = 0; column < job.columns; column++)
+            to[column * job.panel_rows] = row < 0 ? 1 : (scalar)value_at(job.from, row, column);
+    }
+}
+
+extern "C" __global__ void tally(tally_arguments job) {
+    uint32_t thread = blockIdx.x * blockDim.x + threadIdx.x;
+    weight_tally own = {0, 0, 0, 0};
+#pragma unroll 8
+    for (int64_t row = thread; row < job.weights.rows; row += WEIGHT_TALLIES)
+        tally_weight(&own, row, value_at(job.weights, row, 0));
+    job.tallies[thread] = own;
+}
+
 /* Nothing but independent fused multiply-adds, SATURATING_INSTRUCTIONS of them for each repeat. */
 extern "C" __global__ void saturate(saturate_arguments job) {
     enum { CHAINS = 8 };

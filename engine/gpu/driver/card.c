@@ -19,6 +19,7 @@ static bool create_queues(card *gpu, we_error *error) {
 bool open_card(card *gpu, int ordinal, we_error *error) {
     const driver *cuda = &gpu->cuda;
     CUdevice device;
+    gpu->ordinal = ordinal;
     return open_driver(&gpu->cuda, ordinal, &device, error) &&
            describe_card(cuda, device, &gpu->info, &gpu->limits, error) &&
            check_supported(&gpu->info, error) &&
@@ -106,6 +107,26 @@ bool allocate_on_card(card *gpu, int64_t bytes, void **memory, we_error *error) 
 void free_on_card(card *gpu, void *memory) {
     if (memory)
         gpu->cuda.cuMemFree(on_card(memory));
+}
+
+bool check_on_card(card *gpu, CUdeviceptr first, double bytes, int64_t alignment, const char *name,
+                   we_error *error) {
+    CUdeviceptr base = 0;
+    size_t length = 0;
+    unsigned type = 0;
+    int owner = 0;
+    CUpointer_attribute wanted[] = {
+        CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, CU_POINTER_ATTRIBUTE_RANGE_SIZE,
+        CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL};
+    if (!CUDA(&gpu->cuda, cuPointerGetAttributes, COUNT_OF(wanted), wanted,
+              (void *[]){&base, &length, &type, &owner}, first))
+        return false;
+    if (type == CU_MEMORYTYPE_DEVICE && owner != gpu->ordinal)
+        return FAIL(error, WE_ERROR_ARGUMENT, "%s is on GPU %d, and the engine on GPU %d", name,
+                    owner, gpu->ordinal);
+    return (base != 0 && first % alignment == 0 && bytes <= (double)(base + length - first)) ||
+           FAIL(error, WE_ERROR_ARGUMENT, "%s must be %.0f bytes of aligned device memory", name,
+                bytes);
 }
 
 bool reserve_on_card(card *gpu, buffer *space, int64_t bytes, we_error *error) {

@@ -49,6 +49,7 @@ typedef struct {
     driver cuda;
     we_gpu_info info;
     card_limits limits;
+    int ordinal;
     CUcontext context;
     const observer *watcher;
     int threads;
@@ -79,6 +80,10 @@ bool leave_card(card *gpu, bool succeeded);
 
 bool allocate_on_card(card *gpu, int64_t bytes, void **memory, we_error *error);
 void free_on_card(card *gpu, void *memory);
+
+/* A kernel that strayed from the caller's allocation would take the whole context down. */
+bool check_on_card(card *gpu, CUdeviceptr first, double bytes, int64_t alignment, const char *name,
+                   we_error *error);
 
 /* These may move the buffer, so nothing in flight may be using it. */
 bool reserve_on_card(card *gpu, buffer *space, int64_t bytes, we_error *error);
