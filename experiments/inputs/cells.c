@@ -64,12 +64,27 @@ static cell_kind parse_with_either_mark(char *text, double *value) {
     return comma ? CELL_COMMA : CELL_POINT;
 }
 
+static cell_kind parse_number(char *text, char mark, double *value) {
+    if (mark == MARK_NOT_STATED)
+        return parse_with_either_mark(text, value);
+    return parse_with_mark(text, mark, value) ? CELL_PLAIN : CELL_TEXT;
+}
+
+/* Typeset numbers have a true minus sign, and spaces that do not break. */
+static cell_kind parse_typeset(const char *text, char mark, double *value) {
+    g_autoptr(GString) plain = g_string_new(text);
+    g_string_replace(plain, "\u2212", "-", 0);
+    g_string_replace(plain, "\u00a0", " ", 0);
+    g_string_replace(plain, "\u202f", " ", 0);
+    return parse_number(g_strstrip(plain->str), mark, value);
+}
+
 cell_kind read_cell(char *text, char mark, double *value) {
     static const char *const missing[] = {"NA",   "N/A",  "n/a",     "#N/A", "<NA>", "null",
                                           "NULL", "None", "missing", "?",    NULL};
-    cell_kind kind = mark == MARK_NOT_STATED              ? parse_with_either_mark(text, value)
-                     : parse_with_mark(text, mark, value) ? CELL_PLAIN
-                                                          : CELL_TEXT;
+    cell_kind kind = parse_number(text, mark, value);
+    if (kind == CELL_TEXT && !g_str_is_ascii(text) && strlen(text) < GROUPED_BYTES)
+        kind = parse_typeset(text, mark, value);
     if (kind != CELL_TEXT)
         return kind;
     *value = NAN;

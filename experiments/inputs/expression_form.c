@@ -27,8 +27,8 @@ static void recognise_tool(const record_reader *header, expression_form *form) {
         find_field(header, 0, NAMES("equation")) == form->expression_column) {
         form->dialect = "pysr";
         form->any_base = true;
-    } else if (find_field(header, 0, NAMES("id")) == 0 && form->expression_column == 1 &&
-               form->parameter_column == 2) {
+    } else if (find_field(header, 0, NAMES("id")) != NO_FIELD &&
+               form->parameter_column != NO_FIELD) {
         form->dialect = "srtree"; /* eggp */
     } else {
         /* srtree's reports keep the variables of whichever tool made the front. */

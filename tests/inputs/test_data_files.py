@@ -35,6 +35,7 @@ WITH_NAMES = {
     "sparse column": "a,b,c\n1.5,2,\n-3,4.25,NA\n",
     "text with spaces": "a\tb\tnote\n1.5\t2\trun 1\n-3\t4.25\trun 2\n",
     "pandas, saved twice": ",Unnamed: 0,a,b\n0,0,1.5,2\n1,1,-3,4.25\n",
+    "typeset": "a,b\n1.5\u00a0,2\n\u22123,4.25\n",
     "gzip": gzip.compress(b"a\tb\n1.5\t2\n-3\t4.25\n"),
     "gzip in two members": gzip.compress(b"a,b\n1.5,2\n") + gzip.compress(b"-3,4.25\n"),
 }
