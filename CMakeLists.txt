@@ -34,8 +34,8 @@ if(NOT CUDAToolkit_FOUND)
 endif()
 
 add_subdirectory(engine)
+add_subdirectory(engine/python)
 if(SKBUILD) # pip builds the library and the Python package alone
-  add_subdirectory(engine/python)
   return()
 endif()
 

@@ -14,6 +14,6 @@ function(warpeval_test_program name)
   target_link_libraries(${name} PRIVATE PkgConfig::CMOCKA ${program_LIBRARIES} m)
 endfunction()
 
-foreach(area engine inputs measurement statistics report regression interfaces)
+foreach(area engine inputs measurement statistics report regression interfaces python)
   add_subdirectory(${area})
 endforeach()
