@@ -11,5 +11,10 @@ int main(void) {
     LAYOUT("CExpressionInfo", we_expression_info, literals);
     LAYOUT("CEngineOptions", we_engine_options, piece_bytes);
     LAYOUT("CMatrix", we_matrix, type);
-    LAYOUT("CBatchOptions", we_batch_options, jit_cache);
+    LAYOUT("CBatchOptions", we_batch_options, derivatives);
+    LAYOUT("CNode", we_node, value);
+    LAYOUT("CArray", we_array, on_device);
+    LAYOUT("CJob", we_job, iterations);
+    LAYOUT("CFitOptions", we_fit_options, first_expression);
+    LAYOUT("CFitResult", we_fit_result, standard_errors);
 }

@@ -1,26 +1,53 @@
-# Evaluating a prepared batch, and the one-shot calls on top of that.
+# Evaluating a prepared batch, and the one-shot calls.
 
-function run_batch!(result::DenseArray, batch::Batch, data::Data, p::Parameters,
-                    output::Int)::DenseArray
-    lengths(p, length(batch)) == batch.parameter_counts ||
-        throw(DimensionMismatch("the parameter vectors' lengths differ from the batch's"))
-    values = flatten(p)
-    @lock batch.engine.lock checked() do report
-        @ccall library.we_evaluate(batch.handle::Ptr{Cvoid}, data.handle::Ptr{Cvoid},
-                                   values::Ptr{Float64}, output::Cint, result::Ptr{Cvoid},
-                                   report::Ref{CError})::Cint
+"`p` as one vector, which may be the batch's own: the engine's lock must be held."
+function gathered(batch::Batch, p::Parameters)::Vector{Float64}
+    values, counts = batch.parameters, batch.parameter_counts
+    if isnothing(p) || p isa AbstractVector{<:Real}
+        given = something(p, ())
+        length(given) == length(values) ||
+            throw(DimensionMismatch("$(length(values)) parameters, $(length(given)) values"))
+        return p isa Vector{Float64} ? p : copyto!(values, given)
     end
-    return result
+    mismatch = DimensionMismatch("the parameter vectors' lengths differ from the batch's")
+    length(p) == length(counts) || throw(mismatch)
+    filled = 0
+    for (vector, count) in zip(p, counts)
+        length(vector) == count || throw(mismatch)
+        for value in vector
+            values[filled += 1] = value
+        end
+    end
+    return values
 end
+
+const Result{T} = Union{Matrix{T},DeviceArray{T,2}}
 
 check_size(result::Array, wanted::Dims)::Bool =
     size(result) == wanted || throw(DimensionMismatch("the result must have size $wanted"))
 
-"Fills `result`, of rows by expressions, in place."
-function evaluate!(result::Matrix{T}, batch::Batch, data::Data{T},
-                   p::Parameters=nothing)::Matrix{T} where {T<:Real32or64}
+function check_size(result::DeviceArray, wanted::Dims)::Bool
+    return size(result) == wanted && strides(result) == (1, wanted[1]) ||
+           throw(DimensionMismatch("the result must be dense, and have size $wanted"))
+end
+
+output_code(result::Result)::Int = result isa DeviceArray ? OUTPUT_DEVICE : OUTPUT_HOST
+
+function run_batch!(result::R, batch::Batch, data::Data, p::Parameters, output::Int)::R where {R}
+    @lock batch.engine.lock GC.@preserve result begin
+        follow_stream(batch.engine, result)
+        @checked we_evaluate(batch.handle::Ptr{Cvoid}, data.handle::Ptr{Cvoid},
+                             gathered(batch, p)::Ptr{Float64}, output::Cint,
+                             pointer(result)::Ptr{Cvoid})
+    end
+    return result
+end
+
+"Fills `result`, of rows by expressions, in place. It may be a `DeviceArray`."
+function evaluate!(result::Result{T}, batch::Batch, data::Data{T},
+                   p::Parameters=nothing)::Result{T} where {T<:Real32or64}
     check_size(result, (data.rows, length(batch)))
-    return run_batch!(result, batch, data, p, OUTPUT_HOST)
+    return run_batch!(result, batch, data, p, output_code(result))
 end
 
 "The matrix of rows by expressions."
@@ -45,52 +72,57 @@ function status(batch::Batch)::Vector{Symbol}
     end
 end
 
-"""
-    parameter_counts(exprs, variables; dialect=:julia, names=nothing)
-
-The length of the parameter vector that each expression needs.
-"""
-function parameter_counts(exprs::AbstractVector, variables::Integer; spelling...)::Vector{Int}
-    infos = Vector{CExpressionInfo}(undef, length(exprs))
-    with_expressions(exprs, nothing, variables; spelling...) do expressions
-        checked() do report
-            @ccall library.we_inspect(expressions::Ref{CExpressions}, variables::Int64,
-                                      infos::Ptr{CExpressionInfo}, C_NULL::Ptr{Bool},
-                                      report::Ref{CError})::Cint
-        end
-    end
-    return [info.parameters for info in infos]
-end
-
 # Kept between one-shot calls, so that only the first waits for CUDA to start.
 const SHARED_ENGINES = Dict{Symbol,Engine}()
 const SHARED_ENGINES_LOCK = ReentrantLock()
 
-function evaluate_once(evaluator::Symbol, exprs::AbstractVector, X::AbstractVecOrMat{<:Real},
-                       p::Parameters; options...)::Matrix
-    engine = @lock SHARED_ENGINES_LOCK get!(() -> Engine(evaluator), SHARED_ENGINES, evaluator)
-    data = Data(engine, X)
-    batch = nothing
+shared_engine(evaluator::Symbol)::Engine =
+    @lock SHARED_ENGINES_LOCK get!(() -> Engine(evaluator), SHARED_ENGINES, evaluator)
+
+"Runs `call` on data or a batch, and closes that."
+function closing(call::Function, item::Union{Data,Batch})::Any
     try
-        batch = Batch(data, exprs, p; options...)
-        return evaluate(batch, data, p)
+        return call(item)
     finally
-        isnothing(batch) || close(batch)
-        close(data)
+        close(item)
     end
+end
+
+# The library's one-shot calls keep their last batch, but cannot skip an invalid expression.
+function evaluate_once(one_shot::Function, evaluator::Symbol, exprs::AbstractVector,
+                       X::AbstractVecOrMat{<:Real}, p::AbstractVector; skip_invalid::Bool=false,
+                       reading...)::Matrix
+    engine = shared_engine(evaluator)
+    skip_invalid && return closing(Data(engine, X)) do data
+        closing(batch -> evaluate(batch, data, p), Batch(data, exprs, p; skip_invalid, reading...))
+    end
+    values = readable(X)
+    x = c_array(values)
+    result = Matrix{eltype(values)}(undef, x.rows, length(exprs))
+    with_expressions(exprs, lengths(p), x.columns; reading...) do expressions
+        matrix = CMatrix(x.values, x.rows, x.columns, 0, x.type)
+        @lock engine.lock GC.@preserve values one_shot(engine, expressions, matrix, flatten(p), result)
+    end
+    return result
 end
 
 for (name, evaluator) in (:interpret_gpu => :interpreter, :evaluate_gpu => :transpiler,
                           :evaluate_cpu => :cpu)
     documentation = """
-        $name(exprs, X, p=nothing; dialect=:julia, names=nothing, skip_invalid=false)
+        $name(exprs, X, p=nothing; skip_invalid=false, reading...)
 
     Evaluates `exprs` (`Expr`s or strings) with the evaluator `:$evaluator`. `X` is k variables by
     N rows, or a vector for one variable; `p` holds a vector of parameters for each expression.
-    Returns the N x `length(exprs)` matrix, in Float32 if `X` is.
+    Returns the N x `length(exprs)` matrix, in Float32 if `X` is. $READING_KEYWORDS
     """
     @eval @doc $documentation function $name(exprs::AbstractVector, X::AbstractVecOrMat{<:Real},
                                              p::Parameters=nothing; options...)::Matrix
-        return evaluate_once($(QuoteNode(evaluator)), exprs, X, p; options...)
+        vectors = isnothing(p) ? fill((), length(exprs)) : p
+        return evaluate_once($(QuoteNode(evaluator)), exprs, X, vectors;
+                             options...) do engine, expressions, matrix, values, result
+            @checked $(Symbol(:we_, name))(engine.handle::Ptr{Cvoid}, expressions::Ref{CExpressions},
+                                           matrix::Ref{CMatrix}, values::Ptr{Float64},
+                                           result::Ptr{Cvoid})
+        end
     end
 end

@@ -13,7 +13,7 @@ destroy_batch(it::Ptr{Cvoid})::Nothing = @ccall library.we_batch_destroy(it::Ptr
 
 function new_handle(create::Function, destroy::Function)::Handle
     made = Ref{Ptr{Cvoid}}(C_NULL)
-    checked(report -> create(made, report))
+    create(made)
     return Handle(made[], destroy)
 end
 
@@ -38,22 +38,24 @@ mutable struct Engine
     const owned::Set{Handle}
 
     function Engine(evaluator::Symbol; device::Integer=0, threads::Integer=0)::Engine
-        haskey(EVALUATORS, evaluator) ||
-            throw(ArgumentError("the evaluator must be one of $(keys(EVALUATORS))"))
-        options = CEngineOptions(EVALUATORS[evaluator], device, threads, 0, 0)
-        handle = new_handle(destroy_engine) do made, report
-            @ccall library.we_engine_create(options::Ref{CEngineOptions}, made::Ref{Ptr{Cvoid}},
-                                            report::Ref{CError})::Cint
+        options = CEngineOptions(code_of(EVALUATORS, "the evaluator", evaluator), device, threads,
+                                 0, 0)
+        handle = new_handle(destroy_engine) do made
+            @checked we_engine_create(options::Ref{CEngineOptions}, made::Ref{Ptr{Cvoid}})
         end
+        interrupter = @cfunction(was_interrupted, Bool, (Ptr{Cvoid},))
+        @ccall library.we_engine_set_interrupter(handle::Ptr{Cvoid}, interrupter::Ptr{Cvoid},
+                                                 C_NULL::Ptr{Cvoid})::Cvoid
         return finalizer(close_when_free, new(handle, ReentrantLock(), Set{Handle}()))
     end
 end
 
 """
-    Data(engine, X; target=nothing)
+    Data(engine, X; target=nothing, weights=nothing)
 
 A copy of `X` (variables by rows) where the engine computes. Float32 data gives Float32 results.
-`mse` needs `target`, one value a row.
+Losses and fits need `target`, one value a row; with `weights` a loss is sum(w r^2) / sum(w). Each
+of the three may be a `DeviceArray`.
 """
 mutable struct Data{T<:Real32or64}
     const handle::Handle
@@ -62,45 +64,61 @@ mutable struct Data{T<:Real32or64}
     const rows::Int
 end
 
-function Data(engine::Engine, X::AbstractVecOrMat{<:Real};
-              target::Union{Nothing,AbstractVector{<:Real}}=nothing)::Data
-    values = dense(X)
-    isnothing(target) || length(target) == size(values, 2) ||
-        throw(DimensionMismatch("$(size(values, 2)) rows, $(length(target)) target values"))
-    y = isnothing(target) ? C_NULL : convert(Vector{Float64}, target)
-    handle = owned_handle(engine, destroy_data) do made, report
-        GC.@preserve values @ccall library.we_data_create(
-            engine.handle::Ptr{Cvoid}, c_matrix(values)::Ref{CMatrix}, y::Ptr{Float64},
-            precision_code(eltype(values))::Cint, made::Ref{Ptr{Cvoid}}, report::Ref{CError})::Cint
+const Column = Union{Nothing,AbstractVector{<:Real},DeviceArray{<:Real32or64,1}}
+
+function Data(engine::Engine, X::Union{AbstractVecOrMat{<:Real},DeviceArray};
+              target::Column=nothing, weights::Column=nothing)::Data
+    arrays = map(readable, (X, target, weights))
+    x, y, w = map(c_array, arrays)
+    for (name, column) in ("target values" => y, "weights" => w)
+        isnothing(column) || column.rows == x.rows ||
+            throw(DimensionMismatch("$(x.rows) rows, $(column.rows) $name"))
     end
-    return finalizer(close_when_free, Data{eltype(values)}(handle, engine, size(values)...))
+    handle = GC.@preserve arrays owned_handle(engine, destroy_data) do made
+        foreach(array -> follow_stream(engine, array), arrays)
+        @checked we_data_from_arrays(engine.handle::Ptr{Cvoid}, x::Ref{CArray},
+                                     or_null(y)::Ptr{CArray}, or_null(w)::Ptr{CArray}, x.type::Cint,
+                                     made::Ref{Ptr{Cvoid}})
+    end
+    return finalizer(close_when_free, Data{eltype(arrays[1])}(handle, engine, x.columns, x.rows))
 end
 
+follow_stream(::Engine, ::Any)::Nothing = nothing
+follow_stream(engine::Engine, array::DeviceArray)::Nothing =
+    @checked we_engine_follow_stream(engine.handle::Ptr{Cvoid}, array.stream::Ptr{Cvoid})
+
 """
-    Batch(data, exprs, p=nothing; dialect=:julia, names=nothing, skip_invalid=false)
+    Batch(data, exprs, p=nothing; skip_invalid=false, derivatives=false, reading...)
 
 Expressions prepared once, to be evaluated many times on any data of the same engine, type and
-number of variables. Only the lengths of the vectors in `p` matter here. With `skip_invalid` a bad
-expression gets a `status` and NaNs instead of throwing.
+number of variables. Only the lengths of the vectors in `p` matter here; without `p`, each
+expression takes as many parameters as it needs. With `skip_invalid` a bad expression gets a
+`status` and NaNs instead of throwing. `jacobian`, `mse_gradient` and `fit` need `derivatives`.
+$READING_KEYWORDS
 """
 mutable struct Batch
     const handle::Handle
     const engine::Engine
     const parameter_counts::Vector{Int64}
+    const parameters::Vector{Float64} # room for all the vectors, used under the engine's lock
 end
 
 function Batch(data::Data, exprs::AbstractVector, p::Parameters=nothing; skip_invalid::Bool=false,
-               spelling...)::Batch
-    counts = lengths(p, length(exprs))
-    options = CBatchOptions(skip_invalid, ntuple(_ -> Cint(0), 8), false)
-    handle = with_expressions(exprs, counts, data.variables; spelling...) do expressions
-        owned_handle(data.engine, destroy_batch) do made, report
-            @ccall library.we_batch_create(
-                data.handle::Ptr{Cvoid}, expressions::Ref{CExpressions}, options::Ref{CBatchOptions},
-                made::Ref{Ptr{Cvoid}}, report::Ref{CError})::Cint
+               derivatives::Bool=false, reading...)::Batch
+    options = CBatchOptions(skip_invalid, ntuple(_ -> Cint(0), 8), false, derivatives)
+    given = lengths(p)
+    return with_expressions(exprs, given, data.variables; reading...) do expressions
+        handle = owned_handle(data.engine, destroy_batch) do made
+            @checked we_batch_create(data.handle::Ptr{Cvoid}, expressions::Ref{CExpressions},
+                                     options::Ref{CBatchOptions}, made::Ref{Ptr{Cvoid}})
         end
+        total = @ccall library.we_batch_parameters(handle::Ptr{Cvoid})::Int64
+        counts = !isnothing(given) ? given :
+                 total == 0 ? zeros(Int64, length(exprs)) :
+                 [info.parameters for info in inspect(expressions, data.variables)]
+        batch = Batch(handle, data.engine, counts, Vector{Float64}(undef, total))
+        return finalizer(close_when_free, batch)
     end
-    return finalizer(close_when_free, Batch(handle, data.engine, counts))
 end
 
 Base.length(batch::Batch)::Int = length(batch.parameter_counts)

@@ -60,6 +60,62 @@ end
         @test all(isapprox.(once(exprs, X, p), by_julia(exprs, X, p); rtol=1e-14))
     end
 
+    @testset "an Expr keeps the values that printing would change" begin
+        value(expr; options...) = once([expr], [2.0]; options...)[1]
+        @test value(Expr(:call, :^, -0.0, 0)) === 1.0
+        @test value(Expr(:call, :*, Inf, :x1)) === Inf
+        @test value(Expr(:call, exp, :x1)) === value("exp(x1)")
+        @test value(Expr(:call, :^, -3, :x1)) === 9.0
+        @test value(Expr(:call, :^, ℯ, 300.5)) === value("exp(300.5)")
+        @test value(Expr(:call, :+, 0.1f0, 1 // 4, π, true)) === Float64(0.1f0) + 0.25 + π + 1
+        @test value(quote x[1] * √4 end) === 4.0
+        @test value(foldl((tree, _) -> Expr(:call, :-, tree), 1:100_001; init=:x1)) === -2.0
+        @test isnan(value(:(x1 < 2 ? 1 : 0); skip_invalid=true))
+        @test occursin("x1 < 2", failure_of(() -> value(:(x1 < 2 ? 1 : 0))).message)
+        @test failure_of(() -> value(:(foo(x1)))).status == :syntax
+    end
+
+    @testset "dialects, definitions and naming" begin
+        row = [2.0; -3.0;;]
+        @test once([:(div(X1, 0)), "sqrt(-4)"], row; dialect=:gplearn) == [1 2]
+        define = ["f(a) = 2a", :(g(a, b) = f(a) * $(-1.5)^b)]
+        @test once([:(g(x1, 2))], row; define) == [9.0;;]
+        failure = failure_of(() -> once([:x1], row; define=["f(a) = a", "g(a) = g(a)"]))
+        @test occursin("definition 2: 'g' is recursive", sprint(showerror, failure))
+        reading = (dialect=:pysr, names=[:x1, :x2])
+        @test failure_of(() -> once([:x1], row; reading...)).status == :ambiguous
+        @test once([:x1], row; naming=:names, reading...) == [2.0;;]
+        @test resolve_naming([:x1, "x0"], 2; reading...) == :from_0
+    end
+
+    @testset "derivatives" begin
+        data = Data(Engine(evaluator), [2.0, 0.0]; target=[1.0, 9.0], weights=[1, 0])
+        batch = Batch(data, [:(p1 * exp(p2 * x1)), :x1, :(p1 * x1)]; derivatives=true)
+        p = [[3.0, 0.0], [], [2.0]]
+        @test jacobian(batch, data, p) == [1 6 2; 1 0 0]
+        @test mse_gradient(batch, data, p) == ([4, 1, 9], [[4, 24], [], [12]])
+        @test mse_gradient(batch, data, [3.0, 0.0, 2.0]) == ([4, 1, 9], [4, 24, 12])
+        @test_throws DimensionMismatch mse(batch, data, [3.0, 0.0])
+        @test_throws WarpEvalError jacobian(Batch(data, [:p1]), data, [1.0])
+    end
+
+    @testset "fits" begin
+        y = 2.5 .* X[1, :] .^ 2 .- X[2, :]
+        exprs = [:(p1 * x1^2 + p2 * x2), :x1, :(log(-1 - p1^2))]
+        result = fit(exprs, X, y; evaluator, starts=2, standard_errors=true)
+        @test result.parameters[1] ≈ [2.5, -1]
+        @test result.status == [:converged, :no_parameters, :not_finite]
+        @test result.mse[2] ≈ sum(abs2, X[1, :] .- y) / 131
+        @test all(<(1e-9), result.standard_errors[1])
+        @test fit(["p1 * x1"], [1, 1], [2, 100], [[1]]; weights=[1, 0]).parameters[1] ≈ [2]
+
+        front = ["p1 * x1^2 + 0.5 * x2 + 3"]
+        @test starting_values(front, 3, [[7]]; constants=:free) == [[7, 0.5, 3]]
+        refitted = fit(front, X, y .+ sin.(X[3, :]); evaluator, constants=:free)
+        texts = format_expressions(front, 3, refitted.parameters; constants=:free)
+        @test sum(abs2, once(texts, X) .- y .- sin.(X[3, :])) / 131 ≈ refitted.mse[1]
+    end
+
     @testset "shapes and types" begin
         @test once([:(x1 * p1), :x1, 2.5], [1.0, 2.0], [[3.0], Float64[], []]) == [3 1 2.5; 6 2 2.5]
         @test once(["x1 - x2"], [1 2; 3 5]') == [-1.0; -2.0;;]
@@ -117,6 +173,9 @@ end
         @test length(engine.owned) < 8
     end
 end
+
+include("device.jl")
+:cpu in CHOSEN && include("long_calls.jl")
 
 has_gpu() || @testset "without a GPU" begin
     @test failure_of(() -> interpret_gpu(["x1"], [1.0])).status == :no_gpu
