@@ -345,8 +345,8 @@ WE_API we_status we_evaluate(we_batch *batch, we_data *data, const double *param
 
 /* One-shot calls: result[expression * rows + row] in host memory, of x->type. `engine` is NULL,
  * or an engine of the matching evaluator, which saves starting CUDA on every call. An engine keeps
- * its last one-shot batch, so a call that repeats the expressions with other parameters or rows
- * neither parses nor compiles. */
+ * its last one-shot batch, so a call that repeats the expressions does not parse or compile them
+ * again, unless it is cheaper to retune for very different rows. */
 WE_API we_status we_interpret_gpu(we_engine *engine, const we_expressions *expressions,
                                   const we_matrix *x, const double *parameters, void *result,
                                   we_error *error);

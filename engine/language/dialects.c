@@ -34,7 +34,12 @@ prelude common_prelude = {
     "safe_pow(a, b) = a^b - 0 / max(greater(abs(a), 0), 1 - greater(0, b))", NULL};
 
 /* Julia's `div` truncates, and no tool means that, so only the tools' dialects have one. */
-static prelude julia = {NULL}, plain_division = {"/ div", NULL};
+static prelude julia = {NULL}, srtree = {"/ div", NULL};
+
+/* interpreter/backend/, whose minimum and maximum ignore a second operand that is NaN. */
+static prelude operon = {
+    "/ div", "min(a, b) = min(a, cond(greater(Inf, b), b) - (1 - inv(greater(Inf, b))))",
+    "max(a, b) = max(a, cond(greater(b, -Inf), b) - (inv(greater(b, -Inf)) - 1))", NULL};
 
 /* SymbolicRegression.jl's Operators.jl: it prints its safe operators under the plain names. */
 static prelude symbolic_regression = {"/ div",
@@ -76,12 +81,12 @@ static prelude heuristiclab = {"/ div",
 
 const dialect dialects[DIALECT_COUNT] = {
     {{"julia", 'x', 'p', 1, false}, .prelude = julia},
-    {{"operon", 'X', 'p', 1, false}, .prelude = plain_division},
+    {{"operon", 'X', 'p', 1, false}, .prelude = operon},
     {{"pysr", 'x', 'p', 0, false},
      symbolic_regression,
      .bare_negatives = true,
      .names_result = true},
-    {{"srtree", 'x', 't', 0, true}, plain_division, .bare_negatives = true},
+    {{"srtree", 'x', 't', 0, true}, srtree, .bare_negatives = true},
     {{"esr", 'x', 'a', 0, false}, .prelude = esr},
     {{"gplearn", 'X', 'p', 0, false}, .prelude = gplearn},
     {{"heuristiclab", 'x', 'p', 1, false}, heuristiclab, .bare_negatives = true},

@@ -139,7 +139,10 @@ static void every_dialect_has_the_common_forms(void **state) {
 static void dialects_carry_their_tools_meaning(void **state) {
     (void)state;
     EQUAL_IN("julia", {"(-1.5 ^ 2.0)", "-2.25"}, {"log(0)", "-Inf"}, {"pow(-2, 3)", "-8"});
-    EQUAL_IN("operon", {"((-1.5) ^ 2)", "2.25"}, {"div(1, 0)", "Inf"});
+    EQUAL_IN("operon", {"((-1.5) ^ 2)", "2.25"}, {"div(1, 0)", "Inf"}, {"max(-3, NaN)", "-3"},
+             {"min(3, NaN)", "3"}, {"max(NaN, 3)", "NaN"}, {"min(NaN, 3)", "NaN"},
+             {"max(-3, -2)", "-2"}, {"min(3, -Inf)", "-Inf"}, {"min(3, Inf)", "3"},
+             {"max(3, Inf)", "Inf"});
     EQUAL_IN("srtree", {"(-1.5 ^ 2.0)", "2.25"}, {"-1.5 ** 2.0", "-2.25"},
              {"(1 - 1.5 ^ 2.0)", "-1.25"}, {"(1 - -1.5 ^ 2.0)", "-1.25"}, {"Log(0)", "-Inf"});
     for (int i = 0; i < 2; i++)
