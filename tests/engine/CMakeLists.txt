@@ -79,6 +79,7 @@ if(CUDAToolkit_FOUND)
 
   execute_process(COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} --list-gpu-code OUTPUT_VARIABLE listed)
   string(REGEX MATCHALL "[0-9]+" architectures "${listed}")
+  list(FILTER architectures EXCLUDE REGEX "^([3-6].|7[0-4])$") # older than Turing
   warpeval_test_program(test_ptx SOURCES ptx.c
     LIBRARIES engine_test_support warpeval_objects CUDA::toolkit)
   target_include_directories(test_ptx PRIVATE ${PROJECT_SOURCE_DIR}/engine)
