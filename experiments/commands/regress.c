@@ -10,11 +10,14 @@
 /* What `git bisect run` takes for "this commit cannot be tested". */
 enum { EXIT_UNTESTABLE = 125 };
 
-enum { MAX_ROUNDS = 1000, MAX_SECONDS, SAVE, PROGRAMS };
+enum { MAX_ROUNDS = 1000, MAX_SECONDS, SAVE, PROGRAMS, CONFIGS };
+
+/* What the two arguments are. */
+typedef enum { GIVEN_REVISIONS, GIVEN_PROGRAMS, GIVEN_CONFIGS } argument_kind;
 
 typedef struct {
     const char *revisions[SIDES]; /* NULL is the working tree */
-    bool programs;
+    argument_kind given;
     const char *save;
     int64_t max_rounds, max_seconds;
     shared_options shared;
@@ -26,6 +29,8 @@ static const struct argp_option options[] = {
      "after N seconds of measuring, take no more rounds than the config's (default: 120)", 0},
     {"save", SAVE, "DIR", 0, "keep the measurements as DIR/base.h5 and DIR/new.h5", 0},
     {"programs", PROGRAMS, NULL, 0, "the arguments are two warpeval programs, already built", 0},
+    {"configs", CONFIGS, NULL, 0,
+     "the arguments are two configs, such as for two builds of an entrant", 0},
     {0}};
 
 static const struct argp_child children[] = {
@@ -46,16 +51,25 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
             argp_error(state, "--max-seconds takes a whole number, not '%s'", argument);
         return 0;
     case SAVE: request->save = argument; return 0;
-    case PROGRAMS: request->programs = true; return 0;
+    case PROGRAMS:
+    case CONFIGS:
+        if (request->given != GIVEN_REVISIONS)
+            argp_error(state, "give at most one of --programs and --configs");
+        request->given = key == PROGRAMS ? GIVEN_PROGRAMS : GIVEN_CONFIGS;
+        return 0;
     case ARGP_KEY_ARG:
         if (state->arg_num >= SIDES)
             return ARGP_ERR_UNKNOWN;
         request->revisions[state->arg_num] = argument;
         return 0;
     case ARGP_KEY_END:
-        if (!request->revisions[request->programs ? NEW : BASE])
-            argp_error(state,
-                       request->programs ? "two programs are needed" : "a base revision is needed");
+        if (request->given == GIVEN_REVISIONS && !request->revisions[BASE])
+            argp_error(state, "a base revision is needed");
+        if (request->given != GIVEN_REVISIONS && !request->revisions[NEW])
+            argp_error(state, "two %s are needed",
+                       request->given == GIVEN_PROGRAMS ? "programs" : "configs");
+        if (request->given == GIVEN_CONFIGS && request->shared.config)
+            argp_error(state, "--configs takes the place of --config");
         return 0;
     default: return ARGP_ERR_UNKNOWN;
     }
@@ -77,15 +91,19 @@ static bool add_round(void *runner, const bool *wanted, GError **error) {
     return runner_round(runner, wanted, error);
 }
 
-static suite_runner *open_side(const regress_request *request, const char *program,
-                               const char *file, GError **error) {
+static suite_runner *open_side(const regress_request *request, int side, const char *program,
+                               GError **error) {
+    const char *file = side == BASE ? "base.h5" : "new.h5";
     g_autofree char *path = request->save ? g_build_filename(request->save, file, NULL) : NULL;
     if (path && !make_folder(request->save, error))
         return NULL;
     run_options run = {.program = program,
                        .out = g_intern_string(path),
                        .advice = "remove them, or --save to another folder"};
-    return open_suite(&request->shared, run, error);
+    shared_options suite = request->shared;
+    if (request->given == GIVEN_CONFIGS)
+        suite.config = request->revisions[side];
+    return open_suite(&suite, run, error);
 }
 
 /* Counters take long and decide nothing, so they are read only to explain a change. */
@@ -106,8 +124,8 @@ static bool is_in_doubt(const comparison *compared) {
 static int measure(const regress_request *request, const char *const programs[SIDES],
                    bool *in_doubt) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(suite_runner) base = open_side(request, programs[BASE], "base.h5", &error);
-    g_autoptr(suite_runner) new = base ? open_side(request, programs[NEW], "new.h5", &error) : NULL;
+    g_autoptr(suite_runner) base = open_side(request, BASE, programs[BASE], &error);
+    g_autoptr(suite_runner) new = base ? open_side(request, NEW, programs[NEW], &error) : NULL;
     if (!new)
         return report_failure(error);
     const contender sides[SIDES] = {{runner_results(base), add_round, base},
@@ -152,10 +170,19 @@ static int build_and_measure(const regress_request *request, bool *in_doubt) {
     return does_not_build(error) ? EXIT_UNTESTABLE : EXIT_BAD_INPUT;
 }
 
+static int prepare_and_measure(const regress_request *request, bool *in_doubt) {
+    if (request->given == GIVEN_REVISIONS)
+        return build_and_measure(request, in_doubt);
+    if (request->given == GIVEN_CONFIGS)
+        return measure(request, (const char *const[]){NULL, NULL}, in_doubt);
+    g_autoptr(GError) error = NULL;
+    return check_suite(&request->shared, &error) ? measure(request, request->revisions, in_doubt)
+                                                 : report_failure(error);
+}
+
 static int regress(const regress_request *request) {
     bool in_doubt = false;
-    int code = request->programs ? measure(request, request->revisions, &in_doubt)
-                                 : build_and_measure(request, &in_doubt);
+    int code = prepare_and_measure(request, &in_doubt);
     /* git would take 2 for "bad" and 0 for "good", and go on to blame the wrong commit. */
     if ((code == EXIT_BAD_INPUT || (code == EXIT_FINE && in_doubt)) && git_is_bisecting()) {
         fputs("This commit cannot be judged, so the bisection should skip it.\n", stderr);

@@ -49,6 +49,8 @@ static bool start(suite_runner *runner, const run_options *options, GError **err
         !journal_may_write(runner->journal, options->resume || options->overwrite, options->advice,
                            error))
         return false;
+    if (options->config_text)
+        RUN_AT(request, 0)->config_text = options->config_text;
     bool resumes = options->resume && runner->journal && journal_finds_results(runner->journal);
     bool with_ceilings = !resumes && !options->no_ceilings && options->mode != MODE_COUNTERS_ONLY;
     g_autoptr(result_set) plan = ask_for_plan(options, request, with_ceilings, error);

@@ -10,8 +10,9 @@ typedef enum { MODE_FULL, MODE_NO_CUPTI, MODE_COUNTERS_ONLY } run_mode;
 
 typedef struct {
     const char *config;
-    const char *program; /* the warpeval whose workers measure; NULL means this one */
-    const char *out;     /* NULL keeps the results in memory alone */
+    const char *config_text; /* interned; NULL, or what the workers get in place of the file's */
+    const char *program;     /* the warpeval whose workers measure; NULL means this one */
+    const char *out;         /* NULL keeps the results in memory alone */
     bool resume, overwrite;
     const char *advice; /* ends the refusal if `out` has results, and neither of those is set */
     const char *only;   /* KEY=VALUE filters, one a line, or NULL */

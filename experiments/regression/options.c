@@ -1,5 +1,6 @@
 #include "regression/options.h"
 
+#include "regression/older_builds.h"
 #include "support/installation.h"
 #include "support/names.h"
 #include "support/numbers.h"
@@ -87,7 +88,9 @@ suite_runner *open_suite(const shared_options *options, run_options run, GError 
     run.config = g_intern_string(config);
     run.only = options->only;
     run.no_ceilings = run.quiet = true;
-    return config ? runner_open(&run, error) : NULL;
+    if (!config)
+        return NULL;
+    return run.program ? open_readable_sweeps(run, error) : runner_open(&run, error);
 }
 
 bool check_suite(const shared_options *options, GError **error) {

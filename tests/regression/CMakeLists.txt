@@ -3,7 +3,8 @@ warpeval_test(regression.comparison COMMAND test_comparison)
 
 add_executable(regression_stand_in stand_in.c)
 target_link_libraries(regression_stand_in PRIVATE harness)
-target_link_options(regression_stand_in PRIVATE LINKER:--wrap=describe_build,--wrap=time_cell)
+target_link_options(regression_stand_in PRIVATE
+                    LINKER:--wrap=describe_build,--wrap=plan_suite,--wrap=time_cell)
 foreach(area commands format_1)
   warpeval_test(regression.${area} COMMAND
     ${CMAKE_COMMAND} -E env WARPEVAL=$<TARGET_FILE:warpeval_program>

@@ -2,6 +2,7 @@
  * the times as the environment says, so that tests of whole commands do not depend on the clock.
  * The linker's --wrap sends the worker's calls here. */
 #include "measurement/machine.h"
+#include "measurement/plan.h"
 #include "measurement/timing.h"
 #include "measurement/worker.h"
 
@@ -10,6 +11,11 @@ void pretend_build(run_record *run) __asm__("__wrap_describe_build");
 void real_time_cell(workbench *bench, cell_record *cell,
                     int64_t number) __asm__("__real_time_cell");
 void pretend_times(workbench *bench, cell_record *cell, int64_t number) __asm__("__wrap_time_cell");
+
+result_set *real_plan_suite(const run_record *request, bool with_ceilings,
+                            GError **error) __asm__("__real_plan_suite");
+result_set *pretend_age(const run_record *request, bool with_ceilings,
+                        GError **error) __asm__("__wrap_plan_suite");
 
 static double setting(const char *name) {
     return g_ascii_strtod(g_getenv(name), NULL);
@@ -20,6 +26,17 @@ void pretend_build(run_record *run) {
     g_autofree char *commit = g_strndup(g_getenv("COMMIT"), strcspn(g_getenv("COMMIT"), "-"));
     run->commit = g_intern_string(commit);
     run->dirty = g_str_has_suffix(g_getenv("COMMIT"), "-dirty");
+}
+
+/* An old build refuses the first line of the config that holds the word UNKNOWN names. */
+result_set *pretend_age(const run_record *request, bool with_ceilings, GError **error) {
+    g_auto(GStrv) lines = g_strsplit(request->config_text, "\n", 0);
+    for (int i = 0; g_getenv("UNKNOWN") && lines[i]; i++)
+        if (strstr(lines[i], g_getenv("UNKNOWN"))) {
+            set_failure(error, "%s:%d: unknown key", request->config_path, i + 1);
+            return NULL;
+        }
+    return real_plan_suite(request, with_ceilings, error);
 }
 
 /* A sample is 1 ms of upload and 1 ms of kernel. In Float64 the kernel is KERNEL times as slow, and

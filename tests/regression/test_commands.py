@@ -212,3 +212,41 @@ def test_the_yardstick_is_read_in_pairs_in_every_round(repository):
     assert counts["handover"] == rounds
     assert counts["waiting"] == counts["elapsed"] == 4 * rounds
     assert all(float(one["seconds"]) > 0 for one in readings if one["part"] in ("text", "memory"))
+
+
+SWEEPS = """
+sweeps:
+  - {name: flow, rows: 9,
+     steps: 2}
+  - name: known
+    rows: 10
+  - steps: 3
+    name: block
+"""
+
+
+def test_an_old_build_goes_without_the_sweeps_that_it_cannot_read(repository):
+    repository.config.write_text(repository.config.read_text() + SWEEPS)
+    repository.commit(first_line="export UNKNOWN=steps")
+    repository.commit()
+    result = repository.regress("HEAD~", "HEAD", "--format", "json")
+    assert (result.returncode, verdicts(result)) == (0, ["same"] * 2 + ["new"] * 4)
+    assert "goes without them: flow, block" in result.stderr
+    assert repository.regress("HEAD", "HEAD~").returncode == 2
+    repository.commit(first_line="export UNKNOWN=precision")
+    result = repository.regress("HEAD~", "HEAD")
+    assert (result.returncode, result.stdout) == (2, "")
+    assert "suite.yaml:7: unknown key" in result.stderr
+
+
+def test_regress_takes_two_configs(repository):
+    other = repository.outside / "other.yaml"
+    other.write_text(repository.config.read_text().replace("[f64, f32]", "f32"))
+    options = ["--configs", "--max-rounds", "3", "--format", "json"]
+    result = repository.warpeval(
+        "regress", other, repository.config, *options, folder=repository.outside
+    )
+    shared, added = json.loads(result.stdout)["cells"]
+    assert (shared["base"]["rounds"], shared["new"]["rounds"]) == (3, 3)
+    assert "f64" in added["cell"]
+    assert added["verdict"] == "new"
