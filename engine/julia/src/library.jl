@@ -53,7 +53,7 @@ function gc_safe_call(name::Symbol, arguments::Vector, result::Symbol)::Expr
     kept = [gensym() for _ in arguments]
     raw = [gensym() for _ in arguments]
     types = [argument.args[2] for argument in arguments]
-    plain = [:($type <: Ref ? Ptr{Cvoid} : $type) for type in types]
+    plain = [Meta.isexpr(type, :curly) ? :(Ptr{Cvoid}) : type for type in types] # Ref and Ptr
     return quote
         $((:($k = Base.cconvert($t, $(a.args[1]))) for (k, t, a) in zip(kept, types, arguments))...)
         GC.@preserve $(kept...) begin
