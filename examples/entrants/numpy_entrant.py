@@ -10,7 +10,7 @@ from warpeval_entrant import Entrant, Leaf, serve
 # A formula takes its expression's parameters, and gives a column or a number.
 Formula = Callable[[Any], Any]
 
-FUNCTIONS = {
+FUNCTIONS: dict[str, Callable[..., Any]] = {
     "+": np.add,
     "-": np.subtract,
     "*": np.multiply,

@@ -36,6 +36,13 @@ static bool prepare(we_entrant_job *job) {
 
 static we_status compute(const we_entrant_job *job, we_error *failure) {
     const prepared_batch *prepared = job->state;
+    if (job->output == WE_ENTRANT_GRADIENT)
+        return we_gradient(prepared->batch, prepared->data, job->parameters, job->losses,
+                           job->vectors, failure);
+    we_fit_result fitted = {job->vectors, job->losses, .iterations = job->taken};
+    if (job->output == WE_ENTRANT_FIT)
+        return we_fit(prepared->batch, prepared->data, job->parameters,
+                      &(we_fit_options){.iterations = job->iterations}, &fitted, failure);
     return we_evaluate(prepared->batch, prepared->data, job->parameters, (we_output)job->output,
                        job->losses ? job->losses : job->matrix, failure);
 }
@@ -83,8 +90,7 @@ void built_in_load(entrant *self, we_evaluator evaluator) {
     self->interface = (we_entrant){.interface = WE_ENTRANT_INTERFACE,
                                    .on_gpu = built_in_device(evaluator) == DEVICE_GPU,
                                    .precisions = 1 << WE_FLOAT64 | 1 << WE_FLOAT32,
-                                   .outputs = 1 << WE_ENTRANT_HOST | 1 << WE_ENTRANT_DEVICE |
-                                              1 << WE_ENTRANT_LOSS,
+                                   .outputs = (1 << OUTPUT_COUNT) - 1,
                                    .open = open_job,
                                    .prepare = prepare,
                                    .evaluate = evaluate,

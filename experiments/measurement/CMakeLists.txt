@@ -1,4 +1,4 @@
-target_sources(harness PRIVATE check.c job.c loss_range.c machine.c nvml.c plan.c profile.c progress.c roster.c runner.c
+target_sources(harness PRIVATE check.c fit_quality.c gradient_check.c job.c loss_range.c machine.c nvml.c plan.c profile.c progress.c roster.c runner.c
                                summary.c timeline.c timing.c trial.c witness.c workbench.c
                                worker_process.c worker_serve.c yardstick.c)
 target_link_libraries(harness PRIVATE ${CMAKE_DL_LIBS})

@@ -8,6 +8,7 @@
  * witness's: only where its loss then does too is the reference run over every row. */
 #include "measurement/check.h"
 
+#include "measurement/gradient_check.h"
 #include "measurement/loss_range.h"
 #include "measurement/witness.h"
 #include "suite/random.h"
@@ -234,14 +235,21 @@ bool expected_poison(const expected_results *expected, entrant_job *job, GError 
     const we_entrant_job *outputs = &job->public;
     if (outputs->output == WE_ENTRANT_DEVICE)
         return job_fill(job, POISON_BYTE, error);
-    if (expected->losses)
-        memset(outputs->losses, POISON_BYTE, expected->all_expressions * sizeof(double));
-    for (int64_t i = 0; !expected->losses && i < expected->count; i++)
+    for (int64_t i = 0; i < expected->count; i++)
         for (int64_t window = 0; window < expected->windows; window++)
             memset((char *)outputs->matrix +
                        window_offset(expected, expected->expressions[i], window),
                    POISON_BYTE, expected->window_rows * precision_bytes(expected->precision));
     return true;
+}
+
+void poison_losses(const we_entrant_job *job) {
+    memset(job->losses, POISON_BYTE, job->expressions * sizeof *job->losses);
+    if (job->vectors)
+        memset(job->vectors, POISON_BYTE,
+               job->parameter_starts[job->expressions] * sizeof *job->vectors);
+    if (job->taken)
+        memset(job->taken, POISON_BYTE, job->expressions * sizeof *job->taken);
 }
 
 static bool loss_agrees(double loss, double expected, double tolerance) {
@@ -277,7 +285,10 @@ bool expected_compare(const expected_results *expected, const check_request *req
                       entrant_job *job, check_outcome *outcome, GError **error) {
     *outcome = expected->witness;
     if (expected->losses)
-        return compare_losses(expected, request, job->public.losses, outcome, error);
+        return compare_losses(expected, request, job->public.losses, outcome, error) &&
+               (outcome->fault || job->public.output != WE_ENTRANT_GRADIENT ||
+                compare_gradients(request, expected->expressions, expected->count, &job->public,
+                                  outcome, error));
     bool compared = compare_matrix(expected, place_of(job), false, outcome, error);
     outcome->nonfinite_share = (double)outcome->nonfinite / (double)outcome->checked;
     return compared;

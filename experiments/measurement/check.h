@@ -34,8 +34,11 @@ void expected_free(expected_results *expected);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(expected_results, expected_free)
 int64_t expected_bytes(const expected_results *expected);
 
-/* Poisons at least what expected_compare will read. */
+/* Poisons at least what expected_compare will read of a matrix. */
 bool expected_poison(const expected_results *expected, entrant_job *job, GError **error);
+
+/* Poisons every other output. */
+void poison_losses(const we_entrant_job *job);
 
 /* `request` is the one that made `expected`. False only if the comparison cannot be made. */
 bool expected_compare(const expected_results *expected, const check_request *request,

@@ -49,7 +49,9 @@ static void estimate_memory(cell_record *cell) {
                   .variables = workload->variables,
                   .steps = axes->steps,
                   .precision = axes->precision,
-                  .output = axes_give_matrix(axes) ? axes->output : WE_OUTPUT_LOSS};
+                  .output = axes_give_matrix(axes) ? axes->output : WE_OUTPUT_LOSS,
+                  .parameters = workload->parameters,
+                  .iterations = axes->output >= OUTPUT_GRADIENT ? MAX(1, axes->iterations) : 0};
     cell->device_bytes = cell_on_gpu(cell) ? we_device_bytes(&job) : 0;
 }
 

@@ -1,5 +1,7 @@
 #include "measurement/trial.h"
 
+#include "measurement/fit_quality.h"
+
 #include <math.h>
 
 enum { REHEARSAL_ROWS = 32, EXPECTED_DEVIATIONS = 5 };
@@ -148,6 +150,10 @@ static const expected_results *find_expected(cell_trial *trial, check_request *r
 
 bool trial_poison(cell_trial *trial, int64_t step) {
     set_step(trial, step);
+    if (!axes_give_matrix(&trial->cell->axes)) {
+        poison_losses(&trial->job.public);
+        return true;
+    }
     g_autoptr(GError) error = NULL;
     check_request request;
     const expected_results *expected = find_expected(trial, &request, &error);
@@ -172,12 +178,32 @@ static bool check_value(cell_trial *trial, const expectation *expect) {
     return give_up(trial, CELL_WRONG, reason);
 }
 
+static bool compare_evaluation(cell_trial *trial, check_outcome *outcome, GError **error) {
+    check_request request;
+    const expected_results *expected = find_expected(trial, &request, error);
+    return expected && expected_compare(expected, &request, &trial->job, outcome, error);
+}
+
+/* A fit's losses are checked at the parameters that it returned. */
+static bool compare_fits(cell_trial *trial, check_outcome *outcome, GError **error) {
+    check_request at_start;
+    if (!make_request(trial, &at_start, error))
+        return false;
+    check_request at_end = at_start;
+    at_end.parameters = trial->job.public.vectors;
+    g_autoptr(expected_results) expected = expected_new(&at_end, error);
+    if (!expected || !expected_compare(expected, &at_end, &trial->job, outcome, error))
+        return false;
+    if (!outcome->fault && !trial->is_graded)
+        trial->is_graded = grade_fits(&at_start, &trial->job.public, trial->cell, error);
+    return outcome->fault || trial->is_graded;
+}
+
 bool trial_check(cell_trial *trial) {
     g_autoptr(GError) error = NULL;
-    check_request request;
-    const expected_results *expected = find_expected(trial, &request, &error);
     check_outcome outcome;
-    if (!expected || !expected_compare(expected, &request, &trial->job, &outcome, &error))
+    bool fits = trial->cell->axes.output == OUTPUT_FIT;
+    if (!(fits ? compare_fits : compare_evaluation)(trial, &outcome, &error))
         return give_up_on_error(trial, error);
     trial->cell->checked = outcome.checked;
     trial->cell->nonfinite = outcome.nonfinite_share;

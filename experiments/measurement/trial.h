@@ -15,6 +15,7 @@ typedef struct {
     const data_block *block;
     entrant_job job;
     we_engine *engine; /* on the card that the evaluator uses in this process, if it does */
+    bool is_graded;    /* the cell has this round's quality of its fits */
     int64_t step;      /* whose parameters the job holds */
     /* Unless it is NULL, the times of trial_prepare and trial_evaluate are added to it. */
     sample_record *sample;

@@ -138,7 +138,8 @@ we_batch_options axes_batch_options(const cell_axes *axes) {
                               .expressions_per_module = (int)MAX(0, axes->expressions_per_module),
                               .jit = MAX(0, axes->jit),
                               .jit_threads = (int)MAX(0, axes->jit_threads),
-                              .jit_cache = axes->jit_cache > 0};
+                              .jit_cache = axes->jit_cache > 0,
+                              .derivatives = axes->output >= OUTPUT_GRADIENT};
 }
 
 bool parse_axis_count(axis_id axis, const char *key, const char *text, int64_t *count,

@@ -19,7 +19,7 @@ set(pytest env WARPEVAL=$<TARGET_FILE:warpeval_program>
            WARPEVAL_FAULTS=$<TARGET_FILE:planted_faults>
            WARPEVAL_PLUG_IN=$<TARGET_FILE:test_plug_in>
            /usr/bin/python3 -B -m pytest -q --tb=short -p no:cacheprovider)
-foreach(area configs entrants run safety)
+foreach(area configs entrants fitting run safety)
   warpeval_test(measurement.${area} COMMAND ${pytest} ${CMAKE_CURRENT_SOURCE_DIR}/test_${area}.py)
 endforeach()
 warpeval_test(measurement.gpu LABELS gpu COMMAND ${pytest} ${CMAKE_CURRENT_SOURCE_DIR}/test_gpu.py)

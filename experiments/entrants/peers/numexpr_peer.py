@@ -4,8 +4,8 @@ matrix. What depends on the parameters alone is computed by NumPy and passed in 
 from typing import Any
 
 from folding import (
-    OPERATORS,
     ARRAY_FUNCTIONS,
+    OPERATORS,
     Source,
     fold_powers,
     function_of,

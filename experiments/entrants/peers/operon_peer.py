@@ -119,12 +119,18 @@ class Operon(Entrant):
 
     def fit(self, expression: int) -> None:
         job, tree, places = self.job, self.trees[expression], self.places[expression]
+        if len(places) == 0:
+            errors = operon.Evaluate(tree, self.dataset, self.rows) - job.target
+            job.losses[expression], job.taken[expression] = errors @ errors / job.rows, 0
+            return
         tree.SetCoefficients(job.parameters[places].astype(np.float32))
-        fitted, summary = self.optimizer(self.random, tree)
-        if summary.Success:
-            job.vectors[places] = fitted.GetCoefficients()
-        cost = summary.FinalCost if summary.Success else summary.InitialCost
-        job.losses[expression] = 2 * cost / job.rows
+        _, summary = self.optimizer(self.random, tree)
+        # The summary halves the first sum of squares but not the last, so its `Success` would
+        # discard every fit that does not halve the loss.
+        squares = 2 * summary.InitialCost
+        if summary.FinalCost < squares:
+            job.vectors[places], squares = summary.FinalParameters, summary.FinalCost
+        job.losses[expression] = squares / job.rows
         job.taken[expression] = summary.FunctionEvaluations
 
     def evaluate(self) -> None:

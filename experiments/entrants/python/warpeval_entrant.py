@@ -17,6 +17,8 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeVar
 
+__all__ = ["Entrant", "Job", "Leaf", "Skip", "absent", "np", "require", "serve"]
+
 INTERFACE = 1
 CHANNEL, MEMORY = 3, 4
 LEAF_KINDS = {-1: "variable", -2: "parameter", -3: "number"}
@@ -203,7 +205,7 @@ def serve(kind: type[Entrant]) -> None:
             send("ok", **(answer(entrant, verb, fields) if entrant else {}))
         except (Skip, MemoryError) as reason:
             send("skip", reason=str(reason) or "out of memory")
-        except Exception as error:
+        except Exception as error:  # noqa: BLE001
             traceback.print_exc()
             send("error", reason=f"{type(error).__name__}: {error}"[:2000])
         if verb == "close":
