@@ -56,7 +56,7 @@ static double allowance(const line_probe *probe, double loss, double tolerance) 
 static double *draw_direction(const check_request *request, const double *parameters,
                               int64_t count) {
     g_autoptr(gsl_rng) random = random_stream(request->seed, STREAM_CHECK, request->round);
-    double *direction = g_new(double, count + 1);
+    double *direction = g_new0(double, count + 1);
     for (int64_t i = 0; i < count; i++) {
         double drawn = gsl_ran_flat(random, -0.5, 0.5);
         direction[i] = (drawn + copysign(0.5, drawn)) * (parameters[i] == 0 ? 1 : parameters[i]);

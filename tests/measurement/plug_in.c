@@ -71,12 +71,14 @@ static bool evaluate(we_entrant_job *job) {
     if (fault_is(job, "tire") && ++evaluations > 2)
         return true;
     double start = we_entrant_now(), *results = job->losses ? job->losses : job->matrix;
+    if (!results)
+        return we_entrant_fail(job, "there is nowhere to write");
     for (int64_t expression = 0; expression < job->expressions; expression++) {
         double sum = 0;
         for (int64_t row = 0; row < job->rows; row++) {
             double value = walk(job, expression, row);
             sum += pow(value - job->target[row], 2);
-            if (job->matrix)
+            if (!job->losses)
                 results[expression * job->rows + row] = value;
         }
         if (job->losses)

@@ -89,7 +89,9 @@ def test_a_false_result_has_no_time(suite, fault, output, reason):
 
 def test_awkward_formulas_raise_no_false_alarm(suite):
     texts = "['abs(x1 - p1)', 'p1 / (x1 - p2)', 'log(p1 - x1)', 'sqrt(p1 * (x1 - x1))', x1]"
-    sets = f"[{{name: a, texts: {texts}, params: 'random:1'}}, {{name: b, generate: {{count: 64}}}}]"
+    sets = (
+        f"[{{name: a, texts: {texts}, params: 'random:1'}}, {{name: b, generate: {{count: 64}}}}]"
+    )
     suite.write(sets=sets, rows="300", output="[gradient, fit]", precision="[f64, f32]")
     suite.run()
     fits = [cell for cell in suite.export() if cell["output"] == "fit"]
