@@ -1,6 +1,7 @@
 /* The caller's own functions. */
 #include <string.h>
 
+#include "allocator.h"
 #include "reading.h"
 
 #define WITH(text, ...) TEXT(text, .definitions = LIST(__VA_ARGS__))
@@ -122,8 +123,32 @@ static void definitions_are_told_from_expressions(void **state) {
         assert_false(we_is_definition(*text));
 }
 
+/* One call that takes every path on which reading allocates. */
+static void each_allocation_may_fail(void **state) {
+    (void)state;
+    g_autoptr(GString) deep = g_string_new("f(a, 2.5) + p1");
+    for (int i = 0; i < 100; i++)
+        g_string_append_c(g_string_prepend(deep, "g("), ')');
+    we_expressions file =
+        TEXT(deep->str, .variable_names = LIST("a"), .free_literals = true,
+             .definitions = LIST("f(a, b) = g(a) * b * a", "g(a) = 1 + 2 * 3 * a"));
+    we_status status = WE_ERROR_MEMORY;
+    for (int64_t failing = 0; status != WE_OK; failing++) {
+        char *text = NULL;
+        watch_allocations(failing);
+        status = we_format(&file, 1, (double[]){1, 2}, true, &text, NULL);
+        bool has_text = text != NULL;
+        free(text);
+        allocation_count count = stop_watching_allocations();
+        assert_int_equal(status, failing < count.calls ? WE_ERROR_MEMORY : WE_OK);
+        assert_int_equal(has_text, status == WE_OK);
+        assert_int_equal(count.leaked, 0);
+    }
+}
+
 TEST_GROUP(definitions, cmocka_unit_test(a_call_means_the_body),
            cmocka_unit_test(a_definition_may_replace_a_function),
            cmocka_unit_test(a_bad_definition_is_named), cmocka_unit_test(expansion_is_bounded),
            cmocka_unit_test(arguments_are_bounded), cmocka_unit_test(a_call_is_one_node_as_written),
-           cmocka_unit_test(definitions_are_told_from_expressions))
+           cmocka_unit_test(definitions_are_told_from_expressions),
+           cmocka_unit_test(each_allocation_may_fail))

@@ -11,14 +11,18 @@ enum { VARIABLES = 3, SETTINGS = 2, NODE_BYTES = 2, MOST_NODES = 256, MOST_PARAM
 
 /* Half of the nodes are leaves, so that many arrays are whole trees. */
 static we_node node_of(uint8_t kind, uint8_t detail) {
-    static const char *const leaves[] = {"x1", "x0", "x", "X1", "p1", "t0", "ℯ", "E", "mass", "x_1", "x₀", "", "\xe2\x82", NULL};
-    static const char *const functions[] = {"+", "-", "*", "^", "min", "atan", "div", "log", "IF", "f", "g"};
+    static const char *const leaves[] = {"x1", "x0",   "x",   "X1", "p1", "t0",       "ℯ",
+                                         "E",  "mass", "x_1", "x₀", "",   "\xe2\x82", NULL};
+    static const char *const functions[] = {"+",   "-",   "*",  "^", "min", "atan",
+                                            "div", "log", "IF", "f", "g"};
     static const double values[] = {0, -0.0, 1, 2, -2, 3, 0.5, -1.5, 1e300, 1e-320, INFINITY, NAN};
     switch (kind % 8) {
     case 0: return (we_node){WE_NODE_VARIABLE - kind / 8 % 2, .index = detail % 6 - 1};
     case 1: return (we_node){WE_NODE_NUMBER - kind / 8 % 2, .value = PICK(values, detail)};
     case 2:
-    case 3: return (we_node){WE_NODE_NAME, 0, kind / 64 ? 0 : kind / 8 - 1, .name = PICK(leaves, detail)};
+    case 3:
+        return (we_node){WE_NODE_NAME, 0, kind / 64 ? 0 : kind / 8 - 1,
+                         .name = PICK(leaves, detail)};
     case 4:
     case 5: return (we_node){WE_NODE_NAME, 1 + kind / 8 % 4, .name = PICK(functions, detail)};
     default: return (we_node){(int16_t)(detail % 64 - 8), .index = kind == 255 ? INT32_MAX : 0};
@@ -42,14 +46,16 @@ static void check_array(const we_expressions *array) {
 
     char *text;
     g_assert(we_format(array, VARIABLES, NULL, true, &text, NULL) == WE_OK);
-    we_expressions written = {1, (const char *const *)&text, .variable_names = array->variable_names};
+    we_expressions written = {1, (const char *const *)&text,
+                              .variable_names = array->variable_names};
     g_assert(we_evaluate_cpu(NULL, &written, &x, parameters, &again, NULL) == WE_OK);
     g_assert(isnan(result) ? isnan(again) : result == again && signbit(result) == signbit(again));
     free(text);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    static const char *const names[][VARIABLES] = {{NULL}, {"x1", "x2", NULL}, {"E", "mass", "x1"}, {"x0", "t0", "X1"}};
+    static const char *const names[][VARIABLES] = {
+        {NULL}, {"x1", "x2", NULL}, {"E", "mass", "x1"}, {"x0", "t0", "X1"}};
     static const char *const definitions[] = {"f(a, b, c) = g(c)^b - 2c", "g(a) = 1 + a * a", NULL};
     if (size < SETTINGS)
         return 0;
