@@ -10,14 +10,14 @@ add_compile_options(-fno-math-errno)
 
 # The tests link these objects too, to reach the allocator.
 add_library(warpeval_objects STATIC
-  api/batch.c api/data.c api/engine.c api/fit.c api/inspect.c api/one_shot.c api/options.c
+  api/batch.c api/data.c api/engine.c api/fit.c api/inspect.c api/literals.c api/one_shot.c api/options.c
   api/planning.c
   base/array.c base/error.c base/interruption.c base/matrix.c base/observer.c base/parallel.c
   base/processors.c base/text.c
   cpu/evaluator.c cpu/fitter.c cpu/processor.c
   language/arrays.c language/builder.c language/columns.c language/definitions.c
   language/dialects.c language/format.c language/functions.c language/lexer.c language/names.c
-  language/naming.c language/operators.c language/parser.c language/slopes.c language/source.c
+  language/naming.c language/operators.c language/parser.c language/slopes.c language/source.c language/visit.c
   program/common.c program/derive.c program/graph.c program/print.c program/programs.c program/schedule.c
   reference/reference.c)
 target_include_directories(warpeval_objects INTERFACE include)
