@@ -11,6 +11,11 @@
 #ifndef WARPEVAL_ENTRANT_H
 #define WARPEVAL_ENTRANT_H
 
+/* Under -std=c11 the monotonic clock must be asked for, before any other header. */
+#if defined __STRICT_ANSI__ && !defined _POSIX_C_SOURCE && !defined _GNU_SOURCE
+#define _POSIX_C_SOURCE 200809L
+#endif
+
 #include <stdio.h>
 #include <time.h>
 #include <warpeval.h>
