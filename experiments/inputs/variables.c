@@ -183,12 +183,14 @@ static bool drop_rows_with_gaps(const char *path, table *data, const int64_t *co
     return kept > 0 || rows == 0 || FAIL(error, "%s: every row has an empty cell", path);
 }
 
-static bool copy_column(const table *data, int64_t column, double **copy) {
+static bool copy_column(const table *data, int64_t column, bool errors, double **copy) {
     if (column == NO_COLUMN)
         return true;
     *copy = g_try_new(double, data->rows + 1);
-    for (int64_t row = 0; *copy && row < data->rows; row++)
-        (*copy)[row] = ((const double *)data->values.data)[row * data->column_count + column];
+    for (int64_t row = 0; *copy && row < data->rows; row++) {
+        double value = ((const double *)data->values.data)[row * data->column_count + column];
+        (*copy)[row] = errors ? weight_of_error(value) : value;
+    }
     return *copy;
 }
 
@@ -222,11 +224,10 @@ bool take_values(const problem_request *request, table *data, const variable_map
         (map->weights != NO_COLUMN && !check_weights(request, data, map->weights, error)) ||
         (skip_empty && !drop_rows_with_gaps(path, data, read, count, into->notes, error)))
         return false;
-    if (!copy_column(data, map->target, &into->target) ||
-        !copy_column(data, map->weights, &into->weights) || !keep_variables(data, map))
+    if (!copy_column(data, map->target, false, &into->target) ||
+        !copy_column(data, map->weights, request->errors, &into->weights) ||
+        !keep_variables(data, map))
         return OUT_OF_MEMORY(error, path);
-    for (int64_t row = 0; request->errors && row < data->rows; row++)
-        into->weights[row] = weight_of_error(into->weights[row]);
     into->x.values = g_steal_pointer(&data->values.data);
     into->x.rows = data->rows;
     return true;
