@@ -6,11 +6,20 @@
 #include <argp.h>
 #include <string.h>
 
-enum { OPTION_OUT = 256, OPTION_NAME, OPTION_ONLY, OPTION_STYLE };
+enum {
+    OPTION_OUT = 256,
+    OPTION_NAME,
+    OPTION_ONLY,
+    OPTION_STYLE,
+    OPTION_FIGURES,
+    OPTION_BASELINE,
+    OPTION_PREFIX
+};
 
 typedef struct {
     report_options options;
     GString *filters;
+    GPtrArray *baselines;
     char **paths;
     int count;
 } report_arguments;
@@ -19,6 +28,12 @@ static const struct argp_option options[] = {
     {"out", OPTION_OUT, "DIR", 0, "Write under DIR instead of the current folder", 0},
     {"name", OPTION_NAME, "NAME", 0, "Name the report (default: after its files)", 0},
     {"only", OPTION_ONLY, "KEY=VALUE", 0, "Use only these cells, as in `run`; may be repeated", 0},
+    {"baseline", OPTION_BASELINE, "EVALUATOR", 0,
+     "Take ratios against it (default: cpu). If repeated, each job uses the first that ran it", 0},
+    {"figures", OPTION_FIGURES, "FILE.yaml", 0,
+     "Add the figures and tables that FILE describes; may be repeated", 0},
+    {"prefix", OPTION_PREFIX, "LETTERS", 0, "Start each LaTeX macro's name so (default: warpeval)",
+     0},
     {"style", OPTION_STYLE, "FILE", 0, "Run these gnuplot commands after the shared style", 0},
     {0}};
 
@@ -40,6 +55,14 @@ static error_t parse_option(int key, char *value, struct argp_state *state) {
     switch (key) {
     case OPTION_OUT: arguments->options.folder = value; return 0;
     case OPTION_STYLE: arguments->options.extra_style = value; return 0;
+    case OPTION_FIGURES: g_ptr_array_add(arguments->options.descriptions, value); return 0;
+    case OPTION_BASELINE: g_ptr_array_add(arguments->baselines, value); return 0;
+    case OPTION_PREFIX:
+        /* LaTeX refuses to define a command that starts with "end". */
+        if (!g_regex_match_simple("^(?!end)[A-Za-z]+\\z", value, 0, 0))
+            argp_error(state, "--prefix takes only letters, and cannot start with 'end'");
+        arguments->options.macro_prefix = value;
+        return 0;
     case OPTION_ONLY:
         g_string_append_printf(arguments->filters, "%s%s", arguments->filters->len ? "\n" : "",
                                value);
@@ -66,14 +89,23 @@ static char *stem_of(const char *path) {
     return stem;
 }
 
+/* A stem that has to be respelt gets a checksum, so that two files never share a folder. */
+static void append_plain_stem(GString *name, const char *path) {
+    g_autofree char *stem = stem_of(path);
+    if (is_plain_name(stem)) {
+        g_string_append(name, stem);
+        return;
+    }
+    g_autofree char *valid = g_utf8_make_valid(stem, -1);
+    g_autofree char *plain = g_strcanon(g_str_to_ascii(valid, "C"), NAME_CHARACTERS, '_');
+    g_autofree char *checksum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, stem, -1);
+    g_string_append_printf(name, "%s-%.8s", plain + strspn(plain, "."), checksum);
+}
+
 static char *name_after_files(const report_arguments *arguments) {
     GString *name = g_string_new(NULL);
-    for (int i = 0; i < arguments->count; i++) {
-        g_autofree char *stem = g_strcanon(stem_of(arguments->paths[i]), NAME_CHARACTERS, '_');
-        g_string_append_printf(name, "%s%s", i ? "-vs-" : "", stem);
-    }
-    if (name->str[0] == '.')
-        name->str[0] = '_';
+    for (int i = 0; i < arguments->count; i++)
+        append_plain_stem(g_string_append(name, i ? "-vs-" : ""), arguments->paths[i]);
     return g_string_free(name, FALSE);
 }
 
@@ -108,7 +140,8 @@ static bool make_report(report_arguments *arguments, GError **error) {
             return FAIL(error, "%s: %s", arguments->paths[i],
                         filters->len ? "--only leaves no cell" : "no cell has been measured yet");
     }
-    study_finish(from);
+    if (!study_finish(from, arguments->baselines, error))
+        return false;
     g_autofree char *name = name_after_files(arguments);
     report_options chosen = arguments->options;
     chosen.name = chosen.name ? chosen.name : name;
@@ -119,7 +152,12 @@ int command_report(int argc, char **argv) {
     static const struct argp parser = {
         .options = options, .parser = parse_option, .args_doc = "FILE.h5...", .doc = DESCRIPTION};
     g_autoptr(GString) filters = g_string_new(NULL);
-    report_arguments arguments = {.options.folder = ".", .filters = filters};
+    g_autoptr(GPtrArray) descriptions = g_ptr_array_new();
+    g_autoptr(GPtrArray) baselines = g_ptr_array_new();
+    report_arguments arguments = {
+        .options = {.folder = ".", .macro_prefix = "warpeval", .descriptions = descriptions},
+        .filters = filters,
+        .baselines = baselines};
     argp_parse(&parser, argc, argv, 0, NULL, &arguments);
     g_autoptr(GError) error = NULL;
     return make_report(&arguments, &error) ? EXIT_FINE : report_failure(error);

@@ -8,7 +8,7 @@ chart *chart_new(const char *name, chart_layout layout) {
                     .layout = layout,
                     .caption = g_string_new(NULL),
                     .conditions = "",
-                    .panels = g_array_new(FALSE, FALSE, sizeof(chart_panel)),
+                    .panels = g_array_new(FALSE, FALSE, sizeof(chart_axis)),
                     .series = g_array_new(FALSE, FALSE, sizeof(chart_series)),
                     .rows = g_array_new(FALSE, FALSE, sizeof(chart_row)),
                     .marks = g_array_new(FALSE, FALSE, sizeof(chart_mark)),
@@ -39,9 +39,13 @@ const char *chart_text(chart *self, const char *format, ...) {
     return keep(self, text);
 }
 
-int chart_add_panel(chart *self, const char *title, double limit) {
-    chart_panel panel = {keep(self, title), limit};
-    return (int)g_array_append_val(self->panels, panel)->len - 1;
+int chart_add_column(chart *self, chart_axis axis) {
+    axis.label = keep(self, axis.label);
+    return (int)g_array_append_val(self->panels, axis)->len - 1;
+}
+
+int chart_add_panel(chart *self, const char *title) {
+    return chart_add_column(self, (chart_axis){.label = title});
 }
 
 int chart_add_series(chart *self, const char *label, int colour, series_kind kind) {
@@ -64,6 +68,19 @@ void chart_add_mark(chart *self, chart_mark mark) {
 
 bool chart_has_rows(const chart *self) {
     return self->layout == LAYOUT_BARS || self->layout == LAYOUT_STACKS;
+}
+
+double chart_row_lines(const chart *self) {
+    int dots = 0;
+    for (guint i = 0; i < self->series->len; i++)
+        dots += SERIES_AT(self, i)->kind == SERIES_POINTS;
+    return dots > 1 ? 0.6 + 0.25 * dots : 1;
+}
+
+int evaluator_colour(int64_t evaluator) {
+    return evaluator < COLOUR_GUIDE
+               ? (int)evaluator
+               : COLOUR_FIRST_OTHER + (int)(evaluator - COLOUR_GUIDE) % OTHER_COLOURS;
 }
 
 bool chart_has_results(const chart *self) {

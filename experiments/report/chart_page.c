@@ -19,12 +19,13 @@ static int place_of(const chart *whole, const chart_mark *mark) {
 static int page_end(const chart *whole, int first) {
     if (!chart_has_rows(whole))
         return MIN(first + PANELS_A_PAGE, (int)whole->panels->len);
-    if (first + ROWS_A_PAGE >= (int)whole->rows->len)
+    int most = MAX((int)(ROWS_A_PAGE / chart_row_lines(whole)), 2);
+    if (first + most >= (int)whole->rows->len)
         return (int)whole->rows->len;
-    for (int end = first + ROWS_A_PAGE; end > first + 1; end--)
+    for (int end = first + most; end > first + 1; end--)
         if (ROW_AT(whole, end)->heading)
             return end;
-    return first + ROWS_A_PAGE;
+    return first + most;
 }
 
 static void copy_rows(chart *page, const chart *whole, int first, int end) {
@@ -99,7 +100,7 @@ static char *page_data(const chart *page) {
             append_number(data, numbers[n]);
         }
         g_string_append_printf(data, ",%s", mark->note && *mark->note ? mark->note : "none");
-        append_name(data, PANEL_AT(page, mark->panel)->title);
+        append_name(data, PANEL_AT(page, mark->panel)->label);
         append_name(data, SERIES_AT(page, mark->series)->label);
         if (chart_has_rows(page)) {
             int heading = (int)mark->x;
@@ -122,8 +123,9 @@ static chart_page *make_page(const chart *whole, int first, int end, int number)
     chart_page *page = g_new(chart_page, 1);
     page->commands = chart_script(part, &page->height);
     page->data = page_data(part);
+    page->chart_name = whole->name;
     page->name = chart_page_name(whole->name, number);
-    page->caption = g_strdup_printf("%s%s", whole->caption->str, number > 1 ? " (Continued.)" : "");
+    page->caption = g_strdup_printf("%s%s", number > 1 ? "(Continued) " : "", whole->caption->str);
     return page;
 }
 

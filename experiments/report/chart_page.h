@@ -5,6 +5,7 @@
 #include "report/chart.h"
 
 typedef struct {
+    const char *chart_name;
     char *name;
     char *caption;
     char *commands, *data;

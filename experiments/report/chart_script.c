@@ -5,31 +5,36 @@
 #include "report/chart_axis.h"
 #include "report/escape.h"
 #include "report/gnuplot.h"
+#include "support/names.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { LINE_CHARACTERS = 92, FOOTER_CHARACTERS = 108, ROW_CHARACTERS = 46 };
-static const double LINE_CM = 0.37;
+enum { LINE_CHARACTERS = 92, FOOTER_CHARACTERS = 104, ROW_CHARACTERS = 46 };
+static const double LINE_CM = 0.37, CHARACTER_CM = 0.15, WIDTH_CM = 15;
 
-static const char *const layout_scripts[] = {"curves", "map", "bars", "stacks"};
+/* That of each chart_layout, then those that they share. */
+static const char *const scripts[] = {"curves", "map",    "bars", "stacks",
+                                      "frame",  "panels", "rows", NULL};
 
-/* What stands in a panel of curves in place of a result. */
+/* What stands among curves or dots in place of a result. */
 static const struct {
     const char *note, *symbol, *meaning;
 } symbols[] = {{"wrong", "×", "wrong result"},
                {"failed", "!", "failed"},
                {"skipped", "ø", "skipped"},
                {"no data", "?", "no valid data"},
+               {"incomplete", "¬", "a set is missing"},
                {"never", "∞", "never"}};
 
+bool chart_is_shared_script(const char *name) {
+    return g_ascii_strcasecmp(name, "style") == 0 || find_name(scripts, name) >= 0;
+}
+
 bool chart_prepare_folder(const char *folder, const char *extra_style, GError **error) {
-    static const char *const shared[] = {"frame", "panels", "rows"};
     bool done = gnuplot_prepare(folder, extra_style, error);
-    for (size_t i = 0; done && i < G_N_ELEMENTS(shared); i++)
-        done = gnuplot_add_script(folder, shared[i], error);
-    for (size_t i = 0; done && i < G_N_ELEMENTS(layout_scripts); i++)
-        done = gnuplot_add_script(folder, layout_scripts[i], error);
+    for (const char *const *name = scripts; done && *name; name++)
+        done = gnuplot_add_script(folder, *name, error);
     return done;
 }
 
@@ -40,30 +45,19 @@ static int characters_in(const char *text) {
     return (int)g_utf8_strlen(clean, -1);
 }
 
-/* Where a line that starts at `text` ends: at a space; in a label, after a comma if near. */
-static const char *line_end(const char *text, int characters) {
-    if (g_utf8_strlen(text, -1) <= characters)
-        return text + strlen(text);
-    const char *limit = g_utf8_offset_to_pointer(text, characters);
-    const char *comma = g_strrstr_len(text, limit - text + 1, ", ");
-    const char *space = g_strrstr_len(text, limit - text + 1, " ");
-    if (characters < LINE_CHARACTERS && comma && comma > text + (limit - text) / 2)
-        return comma + 1;
-    return space && space > text ? space : limit;
-}
-
 /* Appends a gnuplot expression for the wrapped text, and returns its number of lines. */
 static int append_wrapped(GString *script, const char *text, int characters) {
-    g_autofree char *clean = escape_plain(text);
-    int lines = 0;
-    for (const char *at = clean; *at || lines == 0; lines++) {
-        const char *end = line_end(at, characters);
-        g_autofree char *line = g_strndup(at, end - at);
-        g_autofree char *literal = escape_gnuplot(line);
-        g_string_append_printf(script, "%s%s", lines ? ".\"\\n\"." : "", literal);
-        at = end + (*end == ' ');
+    g_auto(GStrv) lines = wrap_plain(text, characters);
+    for (char **line = lines; *line; line++) {
+        g_autofree char *literal = escape_gnuplot(*line);
+        g_string_append_printf(script, "%s%s", line > lines ? ".\"\\n\"." : "", literal);
     }
-    return *clean ? lines : 0;
+    return *text ? (int)g_strv_length(lines) : 0;
+}
+
+static int lines_in(const char *text, int characters) {
+    g_auto(GStrv) lines = wrap_plain(text, characters);
+    return (int)g_strv_length(lines);
 }
 
 static bool has_note(const chart *page, const char *note) {
@@ -77,7 +71,7 @@ static bool has_note(const chart *page, const char *note) {
 
 static double append_footer(GString *script, const chart *page) {
     g_autoptr(GString) footer = g_string_new(NULL);
-    if (page->layout == LAYOUT_CURVES) {
+    if (page->layout == LAYOUT_CURVES || chart_row_lines(page) > 1) {
         g_string_append(script, "symbol(note) = ");
         for (size_t i = 0; i < G_N_ELEMENTS(symbols); i++) {
             if (!has_note(page, symbols[i].note))
@@ -88,6 +82,8 @@ static double append_footer(GString *script, const chart *page) {
         }
         g_string_append(script, "\"\"\n");
     }
+    if (page->cuts_intervals)
+        g_string_append(footer, "A whisker with an arrow goes on beyond the axis. ");
     g_string_append(footer, page->conditions);
     g_string_append(script, "footer = ");
     int lines = append_wrapped(script, footer->str, FOOTER_CHARACTERS);
@@ -96,7 +92,7 @@ static double append_footer(GString *script, const chart *page) {
 }
 
 static double append_series(GString *script, const chart *page) {
-    static const char *const kinds[] = {"curve", "points", "line", "fill", "tint"};
+    static const char *const kinds[] = {"curve", "points", "line", "limit", "fill", "tint"};
     guint count = page->series->len;
     g_string_append_printf(script,
                            "array series_name[%u]; array series_kind[%u]\n"
@@ -105,7 +101,9 @@ static double append_series(GString *script, const chart *page) {
     int longest = 0, variant = 0;
     for (guint i = 0; i < count; i++) {
         const chart_series *series = SERIES_AT(page, i);
-        variant = i > 0 && series[-1].colour == series->colour ? variant + 1 : 0;
+        variant = i > 0 && series[-1].colour == series->colour && series[-1].kind == series->kind
+                      ? variant + 1
+                      : 0;
         longest = MAX(longest, characters_in(series->label));
         g_autofree char *label = escape_gnuplot(series->label);
         g_string_append_printf(script,
@@ -124,7 +122,7 @@ static double append_titles(GString *script, const chart *page, int characters) 
     g_string_append_printf(script, "array panel_title[%u]\n", page->panels->len);
     for (guint i = 0; i < page->panels->len; i++) {
         g_string_append_printf(script, "panel_title[%u] = ", i + 1);
-        int own = append_wrapped(script, PANEL_AT(page, i)->title, characters);
+        int own = append_wrapped(script, PANEL_AT(page, i)->label, characters);
         lines = MAX(lines, own);
         g_string_append_c(script, '\n');
     }
@@ -135,7 +133,7 @@ static double append_titles(GString *script, const chart *page, int characters) 
 static int choose_columns(const chart *page, bool may_be_narrow) {
     int count = (int)page->panels->len, longest = 0;
     for (int i = 0; i < count; i++)
-        longest = MAX(longest, characters_in(PANEL_AT(page, i)->title));
+        longest = MAX(longest, characters_in(PANEL_AT(page, i)->label));
     bool narrow = may_be_narrow && longest <= 50 && (count == 3 || count > 4);
     return count <= 1 ? 1 : page->columns ? page->columns : narrow ? 3 : 2;
 }
@@ -147,43 +145,121 @@ static int ordinal_of(const GArray *values, double value) {
     return (int)at + 1;
 }
 
-/* On a map, y.low and y.high become the tile's column and row. */
-static double append_map_axes(GString *script, chart *page, GArray *xs, GArray *ys) {
-    append_ordinal_axis(script, 'x', &page->x, xs);
-    append_ordinal_axis(script, 'y', &page->y, ys);
+/* On a map, y.low and y.high become the tile's column and row. Returns a panel's height. */
+static double append_map_axes(GString *script, chart *page, const GArray *xs, const GArray *ys,
+                              int *columns) {
+    g_autoptr(GArray) across = append_ordinal_axis(script, 'x', &page->x, xs);
+    g_autoptr(GArray) up = append_ordinal_axis(script, 'y', &page->y, ys);
     for (guint i = 0; i < page->marks->len; i++) {
         chart_mark *mark = MARK_AT(page, i);
-        mark->y.low = ordinal_of(xs, mark->x);
-        mark->y.high = ordinal_of(ys, mark->y.value);
+        mark->y.low = ordinal_of(across, mark->x);
+        mark->y.high = ordinal_of(up, mark->y.value);
     }
-    return 0.48 * ys->len;
+    *columns = choose_columns(page, across->len <= 4);
+    return 0.48 * up->len;
+}
+
+typedef struct {
+    int panel;
+    const char *text;
+    double x, y, place; /* of the highest point that it names, and of the text along the axis */
+} tag;
+
+static int compare_tags(const void *a, const void *b) {
+    const tag *left = a, *right = b;
+    return left->panel != right->panel
+               ? left->panel - right->panel
+               : (left->place > right->place) - (left->place < right->place);
+}
+
+static GArray *collect_tags(const chart *page, axis_range range) {
+    GArray *tags = g_array_new(FALSE, FALSE, sizeof(tag));
+    for (guint i = 0; i < page->marks->len; i++) {
+        const chart_mark *mark = MARK_AT(page, i);
+        if (SERIES_AT(page, mark->series)->kind != SERIES_POINTS || !mark->note)
+            continue;
+        tag *all = (tag *)tags->data;
+        guint at = 0;
+        while (at < tags->len && (all[at].panel != mark->panel || all[at].text != mark->note))
+            at++;
+        double place = log(mark->x / range.min) / log(range.max / range.min);
+        if (at == tags->len)
+            g_array_append_vals(tags,
+                                &(tag){mark->panel, mark->note, mark->x, mark->y.value, place}, 1);
+        else
+            all[at].y = fmax(all[at].y, mark->y.value);
+    }
+    g_array_sort(tags, compare_tags);
+    return tags;
+}
+
+/* Points lie too close to be labelled where they are. Their notes stand along the bottom of the
+ * panel instead, at least `gap` of its width apart, each with a line to its points. */
+static bool append_tags(GString *script, const chart *page, axis_range range, double gap) {
+    g_autoptr(GArray) tags = collect_tags(page, range);
+    tag *all = (tag *)tags->data;
+    for (int pass = 0; pass < 200; pass++) {
+        for (guint i = 1; i < tags->len; i++) {
+            double overlap = gap - (all[i].place - all[i - 1].place);
+            if (all[i].panel != all[i - 1].panel || overlap <= 0)
+                continue;
+            all[i - 1].place = fmax(all[i - 1].place - overlap / 2, gap / 2);
+            all[i].place = fmin(all[i].place + overlap / 2, 1 - gap / 2);
+        }
+    }
+    g_string_append_printf(script, "tags = %u\n", tags->len);
+    if (tags->len)
+        g_string_append_printf(script, "array tag[%u]\n", tags->len);
+    for (guint i = 0; i < tags->len; i++)
+        g_string_append_printf(script, "tag[%u] = \"%d %g %g %.3f %s\"\n", i + 1, all[i].panel + 1,
+                               all[i].x, all[i].y, all[i].place, all[i].text);
+    return tags->len > 0;
+}
+
+/* Returns a panel's height. */
+static double append_curve_axes(GString *script, chart *page, const GArray *xs, const GArray *ys,
+                                int columns) {
+    bool lacking = false, infinite = false, noted = false,
+         measured_x = page->x.scale == SCALE_COUNT;
+    for (guint i = 0; i < page->marks->len; i++) {
+        const chart_mark *mark = MARK_AT(page, i);
+        lacking |= isnan(mark->y.value);
+        infinite |= isinf(mark->y.value);
+        noted |= SERIES_AT(page, mark->series)->kind == SERIES_CURVE && isfinite(mark->y.value) &&
+                 mark->note;
+    }
+    int lines = ((int)page->panels->len + columns - 1) / columns;
+    double height = lines == 3 ? 4.0 : columns == 1 ? 5.0 : 4.4;
+    double character = CHARACTER_CM / ((WIDTH_CM - 1.7) / columns - 0.45);
+    axis_range range =
+        append_axis(script, 'x', &page->x, xs,
+                    (axis_fit){measured_x, character, .below = noted * measured_x * 0.04,
+                               .above = 0.02 + noted * 0.04});
+    lacking |= append_tags(script, page, range, 1.4 * character);
+    page->cuts_intervals = append_axis(script, 'y', &page->y, ys,
+                                       (axis_fit){.line = 0.28 / height,
+                                                  .below = lacking * 0.12,
+                                                  .above = infinite * 0.1 + noted * 0.06})
+                               .cuts;
+    g_string_append_printf(script, "reach = %g\n", infinite ? 0.89 : 0.995);
+    return height;
 }
 
 static double append_panels(GString *script, chart *page) {
-    g_autoptr(GArray) xs = g_array_new(FALSE, FALSE, sizeof(double));
-    g_autoptr(GArray) ys = g_array_new(FALSE, FALSE, sizeof(double));
-    bool lacking = false, infinite = false, measured_x = true;
+    g_autoptr(GArray) xs = g_array_new(FALSE, FALSE, sizeof(estimate));
+    g_autoptr(GArray) ys = g_array_new(FALSE, FALSE, sizeof(estimate));
     for (guint i = 0; i < page->marks->len; i++) {
-        const chart_mark *mark = MARK_AT(page, i);
-        g_array_append_val(xs, mark->x);
-        g_array_append_vals(ys, (double[]){mark->y.value, mark->y.low, mark->y.high}, 3);
-        lacking |= isnan(mark->y.value);
-        infinite |= isinf(mark->y.value) || isinf(mark->y.high);
-        measured_x &= SERIES_AT(page, mark->series)->kind == SERIES_CURVE;
+        g_array_append_vals(xs, (estimate[]){exactly(MARK_AT(page, i)->x)}, 1);
+        g_array_append_val(ys, MARK_AT(page, i)->y);
     }
-    bool is_map = page->layout == LAYOUT_MAP;
-    double panel = is_map ? append_map_axes(script, page, xs, ys) : 0;
-    int columns = choose_columns(page, !is_map || xs->len <= 4);
+    int columns = choose_columns(page, true);
+    double panel = page->layout == LAYOUT_MAP ? append_map_axes(script, page, xs, ys, &columns)
+                                              : append_curve_axes(script, page, xs, ys, columns);
     int lines = ((int)page->panels->len + columns - 1) / columns;
-    if (!is_map) {
-        panel = columns == 1 ? 5.5 : lines == 3 ? 3.7 : 4.3;
-        append_axis(script, 'x', &page->x, xs,
-                    (axis_fit){.tics_at_values = measured_x, .character = 0.0135 * columns});
-        append_axis(script, 'y', &page->y, ys,
-                    (axis_fit){.below = lacking * 0.1, .above = infinite * 0.14});
-    }
-    g_string_append_printf(script, "columns = %d\n", columns);
-    return lines * (panel + 0.85 + append_titles(script, page, 80 / columns)) + 0.5;
+    double titles = append_titles(script, page, 78 / columns);
+    g_string_append_printf(script, "columns = %d\nload \"%s.gp\"\n", columns,
+                           scripts[page->layout]);
+    return lines * (panel + 0.85 + titles) + 0.5;
 }
 
 /* A row that wraps takes more room; row_place is its middle, in lines from the top. */
@@ -191,59 +267,74 @@ static double append_row_labels(GString *script, const chart *page, int characte
     guint count = page->rows->len;
     g_string_append_printf(script, "array row_name[%u]; array row_heads[%u]; array row_place[%u]\n",
                            count, count, count);
-    double place = 0;
+    double place = 0, least = chart_row_lines(page);
     for (guint i = 0; i < count; i++) {
         const chart_row *row = ROW_AT(page, i);
         g_string_append_printf(script, "r = %u; row_name[r] = ", i + 1);
         int lines = append_wrapped(script, row->label, row->heading ? 80 : characters);
-        double room = 0.15 + 0.85 * MAX(lines, 1);
+        double room = MAX(0.15 + 0.85 * lines, row->heading ? 1 : least);
         place += row->heading && i > 0 ? 0.4 : 0;
         g_string_append_printf(script, "; row_heads[r] = %d; row_place[r] = %.3f\n", row->heading,
                                place + room / 2);
         place += room;
     }
-    g_string_append_printf(script, "row_lines = %.3f; row_characters = %d\n", place, characters);
+    g_string_append_printf(script, "row_lines = %.3f; row_characters = %d; row_room = %g\n", place,
+                           characters, least);
     return 0.42 * place;
 }
 
-static double append_rows(GString *script, const chart *page) {
-    int characters = 1;
+/* A column keeps room on its right for the longest note, and for half of the last tic's label. */
+static void append_column(GString *script, chart *page, int panel, double width) {
+    g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(estimate));
+    int note = 2;
+    for (guint i = 0; i < page->marks->len; i++) {
+        const chart_mark *mark = MARK_AT(page, i);
+        if (mark->panel != panel)
+            continue;
+        if (page->layout != LAYOUT_STACKS)
+            g_array_append_val(values, mark->y);
+        if (mark->note && !isnan(mark->y.value))
+            note = MAX(note, characters_in(mark->note));
+    }
+    double room = MIN((0.9 * CHARACTER_CM * note + 0.1) / width, 0.6);
+    chart_axis axis = *PANEL_AT(page, panel);
+    axis.label = NULL;
+    page->cuts_intervals |=
+        append_axis(script, 'x', &axis, values,
+                    (axis_fit){.character = CHARACTER_CM / width, .above = room})
+            .cuts;
+    g_string_append(script, "x_label = ");
+    append_wrapped(script, PANEL_AT(page, panel)->label, (int)(width / CHARACTER_CM));
+    g_string_append_printf(script, "\nreach = %.3f\ncall \"%s.gp\" %d\n", 1 - room,
+                           scripts[page->layout], panel + 1);
+}
+
+static double append_rows(GString *script, chart *page) {
+    int characters = 1, columns = (int)page->panels->len, title_lines = 1;
     for (guint i = 0; i < page->rows->len; i++)
         if (!ROW_AT(page, i)->heading)
             characters = MAX(characters, characters_in(ROW_AT(page, i)->label));
-    guint columns = page->panels->len;
     g_assert(columns > 0);
-    characters = MIN(characters, ROW_CHARACTERS - 5 * ((int)columns - 1));
-    int note = 1;
-    for (guint i = 0; i < page->marks->len; i++)
-        if (MARK_AT(page, i)->note && !isnan(MARK_AT(page, i)->y.value))
-            note = MAX(note, characters_in(MARK_AT(page, i)->note));
-    g_string_append_printf(script, "note_characters = %d\n", note);
-    g_string_append_printf(script, "array panel_max[%u]; array panel_limit[%u]\n", columns,
-                           columns);
-    for (guint panel = 0; panel < columns; panel++) {
-        double max = MAX(PANEL_AT(page, panel)->limit, 1e-9);
-        for (guint i = 0; i < page->marks->len; i++) {
-            estimate y = MARK_AT(page, i)->y;
-            /* One wild interval must not shrink every bar; it runs off the edge instead. */
-            if (MARK_AT(page, i)->panel == (int)panel)
-                max =
-                    fmax(max, page->layout == LAYOUT_STACKS
-                                  ? 0
-                                  : fmax(y.value, y.high > 1.5 * y.value ? 1.5 * y.value : y.high));
-        }
-        g_string_append_printf(script, "p = %u; panel_max[p] = %.4e; panel_limit[p] = %g\n",
-                               panel + 1, max, PANEL_AT(page, panel)->limit);
-    }
-    return append_row_labels(script, page, characters) + 0.9 +
-           append_titles(script, page, (LINE_CHARACTERS - characters) / (int)columns - 1);
+    characters = MIN(characters, ROW_CHARACTERS - 5 * (columns - 1));
+    double width = (WIDTH_CM - CHARACTER_CM * characters) / columns - 0.4;
+    for (int i = 0; i < columns; i++)
+        title_lines =
+            MAX(title_lines, lines_in(PANEL_AT(page, i)->label, (int)(width / CHARACTER_CM)));
+    double height = append_row_labels(script, page, characters);
+    g_string_append_printf(script,
+                           "columns = %d; title_lines = %d; stacked = %d\nload \"frame.gp\"\n",
+                           columns, title_lines, page->layout == LAYOUT_STACKS);
+    for (int i = 0; i < columns; i++)
+        append_column(script, page, i, width);
+    return height + 0.9 + title_lines * LINE_CM;
 }
 
 char *chart_script(chart *page, double *height) {
     GString *script = g_string_new(NULL);
     *height = 0.5 + append_series(script, page);
+    g_autoptr(GString) body = g_string_new(NULL);
+    *height += chart_has_rows(page) ? append_rows(body, page) : append_panels(body, page);
     *height += append_footer(script, page);
-    *height += chart_has_rows(page) ? append_rows(script, page) : append_panels(script, page);
-    g_string_append_printf(script, "load \"%s.gp\"\n", layout_scripts[page->layout]);
+    g_string_append_printf(script, "%sunset multiplot\n", body->str);
     return g_string_free(script, FALSE);
 }

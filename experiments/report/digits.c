@@ -72,6 +72,15 @@ numeral spell_count(double count) {
     return out;
 }
 
+numeral spell_small(double value) {
+    g_autoptr(GString) digits = g_string_new(NULL);
+    g_string_printf(digits, "%g", value);
+    g_string_replace(digits, "e-0", "e-", 1);
+    numeral out;
+    g_strlcpy(out.text, digits->str, sizeof out.text);
+    return out;
+}
+
 numeral spell_seconds(double seconds) {
     static const char *const units[] = {"s", "ms", "µs", "ns"};
     double value = g_ascii_strtod(significant(seconds, PLAIN_DIGITS).text, NULL);

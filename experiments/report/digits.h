@@ -25,6 +25,9 @@ rounded_estimate round_estimate(estimate exact);
 /* For labels: 362, 250,000, 10⁶. */
 numeral spell_count(double count);
 
+/* For labels: 0.05, 1e-9. */
+numeral spell_small(double value);
+
 /* For labels: 2.5 ms. */
 numeral spell_seconds(double seconds);
 

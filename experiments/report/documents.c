@@ -2,46 +2,94 @@
 
 #include "report/escape.h"
 #include "report/files.h"
-#include "report/table.h"
+#include "report/macros.h"
+#include "report/metrics.h"
+#include "report/outline.h"
+#include "report/wording.h"
+
+#include <math.h>
 
 char *figure_as_latex(const report_contents *report, const chart_page *page) {
     g_autofree char *caption = latex_caption(page->caption);
     return g_strdup_printf(
         "%% Needs graphicx, with the folder above this one on the \\graphicspath.\n"
         "\\begin{figure}[htbp]\n\\centering\n"
-        "\\includegraphics[width=\\linewidth,height=0.85\\textheight,keepaspectratio]{%s/%s.pdf}\n"
+        "\\includegraphics[width=\\linewidth,height=0.82\\textheight,keepaspectratio]{%s/%s.pdf}\n"
         "%s\n\\label{fig:%s:%s}\n\\end{figure}\n",
         report->name, page->name, caption, report->name, page->name);
 }
 
+/* The answer to the thesis question, as far as the study has one. @ stands for the macros' prefix.
+ */
+static void append_answer(GString *out, const report_contents *report) {
+    const study_point *job = find_headline_jobs(report->from).largest;
+    const study_point *own = job ? rival_of(job, g_intern_string(TRANSPILER_NAME)) : NULL;
+    const char *rival = g_intern_string(INTERPRETER_NAME);
+    estimate lead = own ? measure("speedup", own, rival) : exactly(NAN);
+    if (isnan(lead.value))
+        return;
+    g_autoptr(GString) text =
+        g_string_new("Is it faster to compile expressions than to interpret them? On the workload\n"
+                     "\\emph{@Workload}, at $N = @RowsLarge$, the transpiler runs at @LeadLarge{} "
+                     "times the speed of\n"
+                     "the interpreter");
+    if (!isnan(lead.low))
+        g_string_append(text, " (95\\% interval @LeadLargeLow{} to @LeadLargeHigh{})");
+    g_string_append(
+        text, ":\n@TranspilerThroughputLarge{} against @InterpreterThroughputLarge{}~Gnodes/s.\n");
+    if (measure("jit_seconds", own, NULL).value > 0)
+        g_string_append(text, isinf(measure("break_even", own, rival).value)
+                                  ? "Compiling takes @JitPerExpressionLarge{}~ms an expression, "
+                                    "which it never repays here.\n"
+                                  : "Compiling takes @JitPerExpressionLarge{}~ms an expression, "
+                                    "which @BreakEvenLarge{}\n"
+                                    "evaluations repay.\n");
+    for (guint i = 0; i < report->pages->len; i++)
+        if (g_str_equal(((chart_page *)g_ptr_array_index(report->pages, i))->name, "lead"))
+            g_string_append_printf(
+                text, "Figure~\\ref{fig:%s:lead} gives that ratio for each workload.\n",
+                report->name);
+    g_string_replace(text, "@", interned("\\%s", report->macro_prefix), 0);
+    g_string_append(out, text->str);
+}
+
+static const char PREAMBLE[] =
+    "% Every figure and table in one document, to copy from. Run pdflatex on it twice, here.\n"
+    "\\documentclass[11pt,a4paper]{report}\n"
+    "\\usepackage[T1]{fontenc}\n"
+    "\\usepackage[textwidth=15cm,textheight=24cm]{geometry}\n"
+    "\\usepackage{lmodern,booktabs,graphicx,longtable,siunitx}\n"
+    "\\graphicspath{{../../plots/}}\n"
+    "\\input{macros}\n"
+    "% With no text to float past, figures and tables stay under their headings.\n"
+    "\\makeatletter\n"
+    "\\newenvironment{inplace}[1]{\\par\\noindent\\minipage{\\linewidth}\\def\\@captype{#1}}\n"
+    "  {\\endminipage\\par\\addvspace{16pt}}\n"
+    "\\makeatother\n"
+    "\\renewenvironment{figure}[1][]{\\inplace{figure}}{\\endinplace}\n"
+    "\\renewenvironment{table}[1][]{\\inplace{table}}{\\endinplace}\n"
+    "\\raggedbottom\n"
+    "\\begin{document}\n"
+    "\\chapter{Evaluation}\n";
+
 char *report_as_latex(const report_contents *report) {
-    GString *out = g_string_new(
-        "% Every figure and table in one document, to copy from. Run pdflatex on it twice, here.\n"
-        "\\documentclass[11pt,a4paper]{report}\n"
-        "\\usepackage[T1]{fontenc}\n"
-        "\\usepackage[textwidth=15cm,textheight=24cm]{geometry}\n"
-        "\\usepackage{lmodern,booktabs,graphicx,longtable,siunitx}\n"
-        "\\graphicspath{{../../plots/}}\n"
-        "\\input{macros}\n"
-        "\\begin{document}\n"
-        "\\chapter{Evaluation}\n"
-        "On the workload \\warpevalWorkload{}, at $N = \\warpevalRowsLarge$, the CPU evaluates\n"
-        "\\warpevalCpuThroughputLarge{} Gnodes/s. The interpreter is\n"
-        "\\warpevalInterpreterSpeedupLarge{} times as fast and the transpiler\n"
-        "\\warpevalTranspilerSpeedupLarge{} times. Compiling takes\n"
-        "\\warpevalJitPerExpressionLarge{}~ms an expression. In evaluations, the break-even\n"
-        "point against the interpreter is \\warpevalBreakEvenLarge{}.\n\n");
-    for (guint i = 0; i < report->pages->len; i++) {
-        const chart_page *page = g_ptr_array_index(report->pages, i);
-        /* LaTeX holds back only so many floats. */
-        g_string_append_printf(out, "\\input{../../plots/%s/%s.tex}\n%s", report->name, page->name,
-                               i % 16 == 15 ? "\\clearpage\n" : "");
-    }
-    g_string_append(out, "\\clearpage\n");
-    for (guint i = 0; i < report->tables->len; i++) {
-        const table *one = g_ptr_array_index(report->tables, i);
-        if (table_rows(one))
-            g_string_append_printf(out, "\\input{./%s.tex}\n", one->name);
+    GString *out = g_string_new(PREAMBLE);
+    append_answer(out, report);
+    g_autoptr(GArray) items = outline_items(report->pages, report->tables);
+    for (guint i = 0; i < items->len; i++) {
+        const outline_item *item = &g_array_index(items, outline_item, i);
+        if (item->section)
+            g_string_append_printf(out, "\n%s{%s}\n",
+                                   item->opens_appendix ? "\\appendix\n\\chapter" : "\\section",
+                                   item->section);
+        if (item->opens_appendix)
+            g_string_append(
+                out, "These tables hold the cells that the chapter passes over.\\par\\bigskip\n");
+        if (item->page)
+            g_string_append_printf(out, "\\input{../../plots/%s/%s.tex}\n", report->name,
+                                   item->page->name);
+        else
+            g_string_append_printf(out, "\\input{./%s.tex}\n", item->table->name);
     }
     g_string_append(out, "\\end{document}\n");
     return g_string_free(out, FALSE);
@@ -76,19 +124,18 @@ static bool append_figure(GString *out, const chart_page *page, const char *fold
     return true;
 }
 
-static void append_links(GString *out, const report_contents *report) {
-    g_string_append(out, "<nav><p>Figures:\n");
-    for (guint i = 0; i < report->pages->len; i++) {
-        const chart_page *page = g_ptr_array_index(report->pages, i);
-        g_string_append_printf(out, "<a href=\"#figure-%s\">%s</a>\n", page->name, page->name);
+static void append_links(GString *out, const GArray *items) {
+    g_string_append(out, "<nav>");
+    for (guint i = 0; i < items->len; i++) {
+        const outline_item *item = &g_array_index(items, outline_item, i);
+        const char *name = item->page ? item->page->name : item->table->name;
+        if (item->section)
+            g_string_append_printf(out, "%s<b>%s:</b>\n", i ? "<br>" : "", item->section);
+        g_string_append_printf(out, "<a href=\"#%s-%s\">%s%s</a>\n",
+                               item->page ? "figure" : "table", name, name,
+                               item->page ? "" : " (table)");
     }
-    g_string_append(out, "</p><p>Tables:\n");
-    for (guint i = 0; i < report->tables->len; i++) {
-        const table *one = g_ptr_array_index(report->tables, i);
-        if (table_rows(one))
-            g_string_append_printf(out, "<a href=\"#table-%s\">%s</a>\n", one->name, one->name);
-    }
-    g_string_append(out, "</p></nav>\n");
+    g_string_append(out, "</nav>\n");
 }
 
 char *report_as_html(const report_contents *report, const char *figure_folder, GError **error) {
@@ -98,22 +145,22 @@ char *report_as_html(const report_contents *report, const char *figure_folder, G
                            "<meta name=\"viewport\" content=\"width=device-width\">\n"
                            "<title>%s</title>\n<style>\n%s</style>\n<h1>%s</h1>\n",
                            report->name, STYLE_SHEET, report->name);
-    append_links(out, report);
-    g_string_append(out, "<h2>Figures</h2>\n");
-    for (guint i = 0; i < report->pages->len; i++)
-        if (!append_figure(out, g_ptr_array_index(report->pages, i), figure_folder, error))
+    g_autoptr(GArray) items = outline_items(report->pages, report->tables);
+    append_links(out, items);
+    for (guint i = 0; i < items->len; i++) {
+        const outline_item *item = &g_array_index(items, outline_item, i);
+        if (item->section)
+            g_string_append_printf(out, "<h2>%s</h2>\n", item->section);
+        if (item->page && !append_figure(out, item->page, figure_folder, error))
             return NULL;
+        g_autofree char *html = item->page ? NULL : table_as_html(item->table);
+        if (html)
+            g_string_append_printf(out, "<h3 id=\"table-%s\">%s</h3>\n%s", item->table->name,
+                                   item->table->name, html);
+    }
     for (guint i = 0; i < report->omissions->len; i++) {
         g_autofree char *sentence = escape_html(g_ptr_array_index(report->omissions, i));
-        g_string_append_printf(out, "<p>%s</p>\n", sentence);
-    }
-    g_string_append(out, "<h2>Tables</h2>\n");
-    for (guint i = 0; i < report->tables->len; i++) {
-        const table *one = g_ptr_array_index(report->tables, i);
-        g_autofree char *html = table_as_html(one);
-        if (table_rows(one))
-            g_string_append_printf(out, "<h3 id=\"table-%s\">%s</h3>\n%s", one->name, one->name,
-                                   html);
+        g_string_append_printf(out, "%s<p>%s</p>\n", i ? "" : "<h2>Left out</h2>\n", sentence);
     }
     g_string_append(out, "</html>\n");
     return g_string_free(g_steal_pointer(&out), FALSE);

@@ -3,9 +3,11 @@
 #define REPORT_DOCUMENTS_H
 
 #include "report/chart_page.h"
+#include "report/study.h"
 
 typedef struct {
-    const char *name;
+    const study *from;
+    const char *name, *macro_prefix;
     GPtrArray *pages;
     GPtrArray *tables;    /* those without rows are passed over */
     GPtrArray *omissions; /* sentences on what was left out */

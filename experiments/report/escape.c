@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <string.h>
 
+enum { LONGEST_LABEL = 80 };
+
 /* Appends a character; `before` is the one that precedes it, or 0. */
 typedef void character_writer(GString *out, gunichar character, gunichar before);
 
@@ -34,6 +36,29 @@ static void write_plain(GString *out, gunichar character, gunichar before G_GNUC
 
 char *escape_plain(const char *text) {
     return rewrite(text, write_plain);
+}
+
+static const char *line_end(const char *text, int characters) {
+    if (g_utf8_strlen(text, -1) <= characters)
+        return text + strlen(text);
+    const char *limit = g_utf8_offset_to_pointer(text, characters);
+    const char *comma = g_strrstr_len(text, limit - text + 2, ", ");
+    const char *space = g_strrstr_len(text, limit - text + 1, " ");
+    if (characters <= LONGEST_LABEL && comma && comma > text + (limit - text) / 2)
+        return comma + 1;
+    return space && space > text ? space : limit;
+}
+
+char **wrap_plain(const char *text, int characters) {
+    g_autofree char *clean = escape_plain(text);
+    GPtrArray *lines = g_ptr_array_new();
+    for (const char *at = clean; *at || lines->len == 0;) {
+        const char *end = line_end(at, MAX(characters, 1));
+        g_ptr_array_add(lines, g_strndup(at, end - at));
+        at = end + (*end == ' ');
+    }
+    g_ptr_array_add(lines, NULL);
+    return (char **)g_ptr_array_free(lines, FALSE);
 }
 
 /* gnuplot copies "&#x" into SVG unescaped; an invisible word joiner breaks the sequence. */
@@ -114,7 +139,14 @@ char *latex_number(const char *number) {
 }
 
 char *latex_caption(const char *text) {
-    g_autofree char *whole = escape_latex(text);
+    g_autofree char *escaped = escape_latex(text);
+    g_autoptr(GString) sentences = g_string_new(escaped);
+    for (const char *after = " ,.;"; *after; after++) { /* a possessive takes a curly apostrophe */
+        char straight[32];
+        g_snprintf(straight, sizeof straight, "\\textquotesingle{}s%c", *after);
+        g_string_replace(sentences, straight, (char[]){'\'', 's', *after, 0}, 0);
+    }
+    const char *whole = sentences->str;
     const char *stop = strstr(whole, ". ");
     int length = (int)(stop ? (size_t)(stop - whole) : strlen(whole));
     return g_strdup_printf("\\caption[{%.*s}]{%s}", length, whole, whole);

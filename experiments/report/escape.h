@@ -6,6 +6,10 @@
 /* The same text on one line, with nothing escaped. */
 char *escape_plain(const char *text);
 
+/* Plain lines of at most so many characters, broken at spaces, or in a short line after a comma if
+ * one is near. There is at least one. The caller frees them with g_strfreev. */
+char **wrap_plain(const char *text, int characters);
+
 /* A string literal, quotes included, for a script that loads style.gp. */
 char *escape_gnuplot(const char *text);
 

@@ -1,104 +1,70 @@
-/* Cells that differ in a choice rather than a number: a row for each cell, and a column of bars
- * for each quantity that the file has. */
-#include "report/figure_bars.h"
-
-#include "report/digits.h"
+/* Cells that differ in a choice rather than a number: named rows, and a column for each quantity.
+ * With bars each cell has a row. With dots, the series of one job share it. */
+#include "report/figures.h"
 #include "report/wording.h"
 
 #include <math.h>
 
-static estimate first_milliseconds(const study_point *point) {
-    return scaled(first_time(point), 1e3);
-}
-
-const bar_column THROUGHPUT_COLUMN = {throughput, "Throughput (Gnodes/s)", 0};
-const bar_column FIRST_CALL_COLUMN = {first_milliseconds, "First call (ms)", 0};
-
-void add_columns(chart *figure, const GPtrArray *points, const bar_column *wanted,
-                 bar_column kept[static MOST_COLUMNS + 1]) {
-    for (; wanted->metric; wanted++) {
-        if (has_values(points, wanted->metric))
-            kept[chart_add_panel(figure, wanted->title, wanted->limit)] = *wanted;
-    }
-}
-
-void fill_bars(chart *figure, const study_point *point, int row, const void *context) {
-    const bar_column *columns = context;
-    int64_t evaluator = point->key[AXIS_EVALUATOR];
-    int series = chart_add_series(figure, evaluator_title(evaluator), (int)evaluator, SERIES_FILL);
-    for (int panel = 0; columns[panel].metric; panel++) {
-        estimate y = columns[panel].metric(point);
-        numeral label = columns[panel].limit ? fixed(y.value, y.value < 10 && y.value > 0)
-                                             : significant(y.value, 3);
-        const char *note = label.text;
-        if (isnan(y.value) && point->cell->status >= CELL_SKIPPED)
-            note = reason_for_no_result(point);
+static void add_marks(chart *figure, const selection *chosen, const study_point *point, int row,
+                      int series, bool labelled) {
+    for (int panel = 0; panel < chosen->quantity_count; panel++) {
+        const quantity *shown = &chosen->quantities[panel];
+        estimate y = selection_value(chosen, shown, point);
+        numeral label = quantity_label(shown, y.value);
+        const char *note = has_problem(point) ? reason_for_no_result(point)
+                           : isinf(y.value)   ? "never"
+                           : labelled         ? label.text
+                                              : NULL;
         chart_add_mark(figure, (chart_mark){panel, series, row, y, note});
     }
 }
 
-static void add_bars(const study *from, chart *figure, const GPtrArray *points, key_set along,
-                     const bar_column *wanted) {
-    bar_column columns[MOST_COLUMNS + 1] = {0};
-    add_columns(figure, points, wanted, columns);
-    add_point_rows(from, figure, points, along, fill_bars, columns);
+void fill_bars(chart *figure, const study_point *point, int row, const void *context) {
+    int series = chart_add_series(figure, describe(point, KEY(AXIS_EVALUATOR)), point_colour(point),
+                                  SERIES_FILL);
+    add_marks(figure, context, point, row, series, true);
 }
 
-static void add_comparison(const study *from, chart *figure, key_set along,
-                           const bar_column *columns) {
-    g_autoptr(GPtrArray) candidates = points_where(from->points, is_compared);
-    g_autoptr(GPtrArray) swept = points_swept_along(candidates, along);
-    g_autoptr(GPtrArray) largest = points_at_extreme_rows(swept, false);
-    add_bars(from, figure, largest, along, columns);
+void draw_bars(chart *figure, const selection *chosen) {
+    const view *described = chosen->view;
+    /* Tunings are compared within an evaluator, and anything else across evaluators. */
+    key_set in_rows = described->x | TUNING_KEYS | KEY(KEY_SOURCE) |
+                      (described->x & TUNING_KEYS ? 0 : KEY(AXIS_EVALUATOR));
+    if (described->has_panels)
+        in_rows = ALL_KEYS & ~described->panels;
+    add_point_rows(figure, chosen->points,
+                   (row_plan){chosen->varying, in_rows, .compared = described->x}, fill_bars,
+                   chosen);
 }
 
-static void add_comparisons(const study *from, GPtrArray *charts) {
-    add_comparison(from,
-                   start_figure(charts, "precision", LAYOUT_BARS,
-                                "Float64 against Float32 in the steady state." WHISKERS,
-                                "both values of `precision`"),
-                   KEY(AXIS_PRECISION), (bar_column[]){THROUGHPUT_COLUMN, {0}});
-    add_comparison(from,
-                   start_figure(charts, "mix", LAYOUT_BARS,
-                                "Steady-state throughput by operator mix." WHISKERS,
-                                "a generated set with two or more values of `mix`"),
-                   KEY(AXIS_MIX), (bar_column[]){THROUGHPUT_COLUMN, {0}});
-    key_set jit_keys = KEY(AXIS_EXPRESSIONS_PER_MODULE) | KEY(AXIS_JIT) | KEY(AXIS_JIT_THREADS) |
-                       KEY(AXIS_JIT_CACHE);
-    add_comparison(from,
-                   start_figure(charts, "tuning", LAYOUT_BARS,
-                                "Throughput, occupancy and divergence by tuning option. Options "
-                                "that a row does not name are at their defaults." WHISKERS,
-                                "two or more values of an option such as `rows_per_thread`, "
-                                "`block_size` or `mapping`"),
-                   TUNING_KEYS & ~jit_keys,
-                   (bar_column[]){THROUGHPUT_COLUMN,
-                                  {achieved_occupancy, "Achieved occupancy (%)", 100},
-                                  {threads_per_instruction, "Threads per instruction", 32},
-                                  {0}});
+typedef struct {
+    const selection *chosen;
+    key_set in_series;
+    bool is_alone; /* there is one series, so its values have room */
+} dot_context;
+
+static void fill_dots(chart *figure, const study_point *point, int row, const void *context) {
+    const dot_context *dots = context;
+    const char *label = describe(point, dots->chosen->varying & dots->in_series);
+    int series = add_point_series(figure, label, point, dots->in_series, SERIES_POINTS);
+    add_marks(figure, dots->chosen, point, row, series, dots->is_alone);
 }
 
-void add_bar_figures(const study *from, GPtrArray *charts) {
-    g_autoptr(GPtrArray) main = main_points(from);
-    g_autoptr(GPtrArray) largest = points_at_extreme_rows(main, false);
-    add_bars(from,
-             start_figure(charts, "overview", LAYOUT_BARS,
-                          "Every workload at its largest N. Throughput is that of the steady "
-                          "state; the first call runs from text to the first result." WHISKERS,
-                          "a timed cell"),
-             largest, 0, (bar_column[]){THROUGHPUT_COLUMN, FIRST_CALL_COLUMN, {0}});
-    add_bars(from,
-             start_figure(charts, "limits", LAYOUT_BARS,
-                          "Share of the machine's limits in the steady state. Bandwidth is that "
-                          "of the memory or link that takes the results. Arithmetic rests on an "
-                          "estimate of the instructions in each expression, while the pipe's "
-                          "load is a hardware counter. A ceiling is the best that a short probe "
-                          "reached, so a share can pass 100%." WHISKERS,
-                          "a timed cell and the machine's ceilings"),
-             largest, 0,
-             (bar_column[]){{bandwidth_share, "Bandwidth (% of ceiling)", 100},
-                            {arithmetic_share, "Estimated arithmetic (% of ceiling)", 100},
-                            {fp64_utilisation, "FP64 pipe busy (%)", 100},
-                            {0}});
-    add_comparisons(from, charts);
+void draw_dots(chart *figure, const selection *chosen) {
+    const view *described = chosen->view;
+    key_set in_series = described->has_series
+                            ? described->series
+                            : (METHOD_KEYS | KEY(KEY_SOURCE)) & ~described->x & ~described->panels;
+    key_set in_rows = described->x            ? described->x
+                      : described->has_panels ? ALL_KEYS & ~described->panels
+                                              : SET_KEYS;
+    dot_context context = {chosen, in_series, !(varying_keys(chosen->points) & in_series)};
+    key_set varying = chosen->varying;
+    if (!(varying & in_rows & ~in_series)) { /* a row needs a name */
+        in_rows = ALL_KEYS & ~described->panels;
+        varying |= KEY(AXIS_SET);
+    }
+    add_point_rows(figure, chosen->points,
+                   (row_plan){varying, in_rows & ~in_series, .in_series = in_series}, fill_dots,
+                   &context);
 }

@@ -11,7 +11,15 @@ typedef struct {
 } roofs;
 
 static bool is_on_cpu(const study_point *point) {
-    return point->key[AXIS_EVALUATOR] == WE_CPU;
+    return !is_on_gpu(point);
+}
+
+static estimate bandwidth_share(const study_point *point) {
+    return measure("bandwidth_share", point, NULL);
+}
+
+static estimate arithmetic_share(const study_point *point) {
+    return measure("arithmetic_share", point, NULL);
 }
 
 static roofs roofs_over(const study_point *point) {
@@ -35,51 +43,87 @@ static double intensity(const study_point *point) {
            bandwidth_share(point).value;
 }
 
-static void add_roofline(chart *figure, const GPtrArray *points, key_set title_keys, double left,
-                         double right) {
+/* a to z, then aa to zz, and so on. */
+static const char *letter_of(const GPtrArray *names, const study_point *point, key_set keys) {
+    guint index = 0;
+    g_ptr_array_find((GPtrArray *)names, describe(point, keys), &index);
+    g_autofree char *letters = g_strnfill(index / 26 + 1, (char)('a' + index % 26));
+    return g_intern_string(letters);
+}
+
+/* What all panels of the figure share. */
+typedef struct {
+    key_set title_keys, name_keys;
+    GPtrArray *names; /* of the workloads, in the order of their letters */
+    double left, right;
+} roofline_frame;
+
+static void add_roofline(chart *figure, const GPtrArray *points, const roofline_frame *frame) {
     const study_point *first = POINT_AT(points, 0);
-    const char *rest = describe(first, title_keys & ~(is_on_cpu(first) ? KEY(AXIS_OUTPUT) : 0));
+    const char *rest =
+        describe(first, frame->title_keys & ~(is_on_cpu(first) ? KEY(AXIS_OUTPUT) : 0));
     const char *title =
         chart_text(figure, "%s%s%s", is_on_cpu(first) ? "CPU" : "GPU", *rest ? ", " : "", rest);
-    int panel = chart_add_panel(figure, title, 0);
+    int panel = chart_add_panel(figure, title);
     roofs roof = roofs_over(first);
-    int line = chart_add_series(figure, "measured ceilings", COLOUR_GUIDE, SERIES_LINE);
-    double corners[] = {left, CLAMP(roof.rate / roof.bandwidth, left, right), right};
+    int line = chart_add_series(figure, "measured ceilings", COLOUR_GUIDE, SERIES_LIMIT);
+    double corners[] = {frame->left, CLAMP(roof.rate / roof.bandwidth, frame->left, frame->right),
+                        frame->right};
     for (size_t i = 0; i < G_N_ELEMENTS(corners); i++) {
         estimate height = exactly(fmin(roof.rate, roof.bandwidth * corners[i]));
         chart_add_mark(figure, (chart_mark){panel, line, corners[i], height, NULL});
     }
     for (guint i = 0; i < points->len; i++) {
         const study_point *point = POINT_AT(points, i);
-        int evaluator = (int)point->key[AXIS_EVALUATOR];
-        int series = chart_add_series(figure, evaluator_title(evaluator), evaluator, SERIES_POINTS);
+        int series = chart_add_series(figure, describe(point, METHOD_KEYS), point_colour(point),
+                                      SERIES_POINTS);
         estimate rate = scaled(arithmetic_share(point), roofs_over(point).rate / 100);
-        chart_add_mark(figure, (chart_mark){panel, series, intensity(point), rate, NULL});
+        chart_add_mark(figure, (chart_mark){panel, series, intensity(point), rate,
+                                            letter_of(frame->names, point, frame->name_keys)});
     }
+}
+
+/* Gives each workload a letter, and puts the key to them in the footer. */
+static void name_workloads(chart *figure, const GPtrArray *points, roofline_frame *frame) {
+    g_autoptr(GString) key = g_string_new(NULL);
+    g_autoptr(GPtrArray) workloads = group_points(points, frame->name_keys);
+    for (guint i = 0; i < workloads->len; i++) {
+        const study_point *point = POINT_AT(GROUP_AT(workloads, i), 0);
+        const char *name = describe(point, frame->name_keys);
+        g_ptr_array_add(frame->names, (void *)name);
+        g_string_append_printf(key, "(%s)\u00a0%s. ",
+                               letter_of(frame->names, point, frame->name_keys), name);
+    }
+    figure->conditions = chart_text(figure, "%s%s", key->str, figure->conditions);
 }
 
 void add_roofline_figure(const study *from, GPtrArray *charts) {
     chart *figure = start_figure(
         charts, "roofline", LAYOUT_CURVES,
-        "Roofline of the steady state. Each point is a workload at its largest N. The slope is the "
+        "Roofline of the steady state. Each letter is a workload at its largest N. The slope is "
+        "the "
         "bandwidth that takes the results and the flat roof the floating-point rate, both measured "
         "in the same run. Instructions are estimated from the expressions.",
         "the machine's ceilings and a timed cell with `output` host or device");
     figure->x = (chart_axis){.label = "Instructions per result byte", SCALE_LOG};
     figure->y = (chart_axis){.label = "Estimated instructions (10⁹/s)", SCALE_LOG};
+    figure->columns = 2;
     g_autoptr(GPtrArray) placed = points_where(from->points, has_place);
     g_autoptr(GPtrArray) points = points_at_extreme_rows(placed, false);
-    key_set varying = state_conditions(from, figure, points, 0);
-    double left = INFINITY, right = 0;
+    key_set varying = state_conditions(from, figure, points, KEY(AXIS_SET) | METHOD_KEYS);
+    key_set keys = KEY(AXIS_PRECISION) | KEY(KEY_SOURCE);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    roofline_frame frame = {varying & (keys | KEY(AXIS_OUTPUT)),
+                            varying & (EXPRESSION_KEYS | KEY(AXIS_ROWS)), names, INFINITY, 0};
+    name_workloads(figure, points, &frame);
+    for (guint i = 0; i < points->len; i++) {
+        frame.left = fmin(frame.left, intensity(POINT_AT(points, i)) / 1.5);
+        frame.right = fmax(frame.right, intensity(POINT_AT(points, i)) * 1.5);
+    }
     g_autoptr(GPtrArray) on_gpu = points_where(points, is_on_gpu);
     g_autoptr(GPtrArray) on_cpu = points_where(points, is_on_cpu);
-    for (guint i = 0; i < points->len; i++) {
-        left = fmin(left, intensity(POINT_AT(points, i)) / 2);
-        right = fmax(right, intensity(POINT_AT(points, i)) * 2);
-    }
-    key_set keys = KEY(AXIS_PRECISION) | KEY(KEY_SOURCE);
     g_autoptr(GPtrArray) panels = group_points(on_gpu, keys | KEY(AXIS_OUTPUT));
     g_ptr_array_extend_and_steal(panels, group_points(on_cpu, keys));
     for (guint i = 0; i < panels->len; i++)
-        add_roofline(figure, GROUP_AT(panels, i), varying & (keys | KEY(AXIS_OUTPUT)), left, right);
+        add_roofline(figure, GROUP_AT(panels, i), &frame);
 }

@@ -58,9 +58,11 @@ bool gnuplot_draw(const char *folder, const gnuplot_figure *figure, GError **err
     if (!g_spawn_sync(folder, arguments, environment, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL,
                       &messages, &status, error))
         return false;
-    if (g_spawn_check_wait_status(status, NULL))
+    g_autoptr(GError) ending = NULL;
+    if (g_spawn_check_wait_status(status, &ending))
         return true;
     remove_from(folder, figure->name, "pdf");
     remove_from(folder, figure->name, "svg");
-    return FAIL(error, "%s/%s: gnuplot failed:\n%s", folder, file, g_strstrip(messages));
+    return FAIL(error, "gnuplot failed on the figure %s:\n%s", figure->name,
+                *g_strstrip(messages) ? messages : ending->message);
 }

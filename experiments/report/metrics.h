@@ -3,47 +3,52 @@
 #ifndef REPORT_METRICS_H
 #define REPORT_METRICS_H
 
+#include "report/chart.h"
 #include "report/study.h"
 
-typedef estimate point_metric(const study_point *point);
+typedef struct metric metric;
 
-/* Whether any of the points has the quantity. */
-bool has_values(const GPtrArray *points, point_metric *metric);
+struct metric {
+    const char *name;  /* in descriptions and CSV */
+    const char *title; /* "Throughput" */
+    const char *unit;  /* or NULL */
+    chart_scale scale;
+    double limit;        /* as in chart_axis */
+    const char *bounds;  /* a sentence on its bounds, if they are no confidence interval */
+    const char *quality; /* if it says how good a fit is, a sentence on how */
+    int digits;          /* without an interval; 0 for the usual number */
+    bool is_count;       /* a whole number */
+    bool is_ratio;       /* of a cell's own: its mean over sets is geometric */
+    bool is_ceiling;     /* it limits another quantity, and is drawn dashed */
+    bool per_job;        /* it depends on the number of steps */
+
+    /* It has one of these three. A value in each round gives an interval over rounds. */
+    double (*in_round)(const metric *self, const study_point *point, const round_record *round);
+    double (*of_cell)(const metric *self, const study_point *point);
+    estimate (*against)(const metric *self, const study_point *point, const char *baseline);
+
+    /* What those functions read */
+    sample_kind kind;
+    time_id time;
+    const field_info *field;
+};
+
+/* A derived quantity, a phase, a numeric column of `cells`, `rounds` or `modules`, or one of the
+ * study's further CUPTI metrics. */
+bool metric_find(const study *from, const char *name, metric *found, GError **error);
+
+/* `baseline` is an interned name, which only a metric with `against` uses. */
+estimate metric_measure(const metric *self, const study_point *point, const char *baseline);
+
+/* The same for a metric that the program itself names. */
+estimate measure(const char *name, const study_point *point, const char *baseline);
 
 estimate scaled(estimate value, double factor);
-
-/* In seconds */
-point_metric steady_time, first_time;
-point_metric module_time;             /* the median module's compile and load */
-point_metric jit_time_per_expression; /* wall time of generating, compiling and loading */
-
-/* In Gnodes/s */
-point_metric throughput;
-
-/* The CPU's time over the point's own */
-point_metric steady_speedup, first_speedup;
-
-/* In percent of the machine's ceilings: of the link or of the memory that the results go to, and
- * of its floating-point rate, by the engine's estimate of the work */
-point_metric bandwidth_share, arithmetic_share;
-
-point_metric theoretical_occupancy, achieved_occupancy, threads_per_instruction, fp64_utilisation;
-estimate counter_of(const study_point *point, counter_id counter);
 
 /* The time from text to the last of `steps` results: the first call and steps - 1 steady ones. */
 estimate predicted_job_time(const study_point *point, double steps);
 
-/* The number of evaluations from which on the point has taken less time than its rival: at least
- * 1, and infinite if its steady state is no faster. */
-estimate break_even(const study_point *point, we_evaluator rival);
-point_metric break_even_with_interpreter, break_even_with_cpu;
-
 /* Compile and load times of all its modules, in all rounds (doubles). */
 GArray *module_times(const study_point *point);
-
-point_test has_times;
-
-/* The last two pass only points that have the fewest steps, too. */
-point_test has_fewest_steps, is_on_gpu, is_transpiled;
 
 #endif

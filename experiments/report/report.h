@@ -5,9 +5,11 @@
 #include "report/study.h"
 
 typedef struct {
-    const char *folder;      /* plots/NAME and thesis_tables/NAME are made in it */
-    const char *name;        /* letters, digits, '.', '_' and '-' */
-    const char *extra_style; /* as in gnuplot_prepare */
+    const char *folder;       /* plots/NAME and thesis_tables/NAME are made in it */
+    const char *name;         /* letters, digits, '.', '_' and '-' */
+    const char *macro_prefix; /* letters */
+    GPtrArray *descriptions;  /* paths of the user's own figures and tables */
+    const char *extra_style;  /* as in gnuplot_prepare */
 } report_options;
 
 /* The study needs at least one point. Says on standard error what it wrote and left out. */

@@ -4,19 +4,20 @@
 
 #include <math.h>
 
-table *table_new(const char *name, const table_column *columns) {
+table *table_new(const char *name) {
     table *self = g_new(table, 1);
     *self = (table){.name = name,
                     .caption = "",
-                    .columns = columns,
+                    .columns = g_array_new(FALSE, FALSE, sizeof(table_column)),
                     .entries = g_array_new(FALSE, FALSE, sizeof(table_entry)),
                     .strings = g_string_chunk_new(4096)};
-    while (columns[self->column_count].key)
-        self->column_count++;
     return self;
 }
 
 void table_free(table *self) {
+    g_clear_pointer(&self->next, table_free);
+    g_clear_pointer(&self->long_form, table_free);
+    g_array_unref(self->columns);
     g_array_unref(self->entries);
     g_string_chunk_free(self->strings);
     g_free(self);
@@ -36,17 +37,28 @@ void table_set_caption(table *self, const char *format, ...) {
     self->caption = keep(self, g_strchomp(caption));
 }
 
+void table_add_column(table *self, table_column column) {
+    column.title = keep(self, column.title);
+    column.group = column.group ? keep(self, column.group) : NULL;
+    g_array_append_val(self->columns, column);
+}
+
 void table_set_heading(table *self, const char *heading) {
     self->heading = *heading ? keep(self, heading) : NULL;
 }
 
 static void add_entry(table *self, const char *text, const char *low, const char *high) {
-    table_entry entry = {self->heading, keep(self, text), keep(self, low), keep(self, high)};
+    table_entry entry = {self->heading, keep(self, text), keep(self, low), keep(self, high), false};
     g_array_append_val(self->entries, entry);
 }
 
 void table_add_text(table *self, const char *text) {
     add_entry(self, text, "", "");
+}
+
+void table_add_word(table *self, const char *word) {
+    add_entry(self, word, "", "");
+    g_array_index(self->entries, table_entry, self->entries->len - 1).is_word = true;
 }
 
 void table_add_number(table *self, numeral number) {
@@ -61,11 +73,11 @@ void table_add_estimate(table *self, estimate exact) {
 }
 
 size_t table_rows(const table *self) {
-    return self->entries->len / self->column_count;
+    return self->columns->len ? self->entries->len / self->columns->len : 0;
 }
 
 const table_entry *table_row(const table *self, size_t row) {
-    return &g_array_index(self->entries, table_entry, row * self->column_count);
+    return &g_array_index(self->entries, table_entry, row * self->columns->len);
 }
 
 const char *table_new_heading(const table *self, size_t row) {

@@ -4,8 +4,8 @@
 #include "support/csv_field.h"
 
 static void append_csv_row(GString *out, const table *self, const table_entry *entries) {
-    for (size_t i = 0; i < self->column_count; i++) {
-        column_kind kind = self->columns[i].kind;
+    for (size_t i = 0; i < self->columns->len; i++) {
+        column_kind kind = COLUMN_AT(self, i)->kind;
         if (kind == COLUMN_ESTIMATE)
             g_string_append_printf(out, "%s,%s,%s", entries[i].text, entries[i].low,
                                    entries[i].high);
@@ -13,16 +13,21 @@ static void append_csv_row(GString *out, const table *self, const table_entry *e
             g_string_append(out, entries[i].text);
         else
             append_csv_text(out, entries[i].text);
-        g_string_append_c(out, i + 1 < self->column_count ? ',' : '\n');
+        g_string_append_c(out, i + 1 < self->columns->len ? ',' : '\n');
     }
 }
 
 char *table_as_csv(const table *self) {
+    if (self->long_form)
+        return table_as_csv(self->long_form);
     GString *out = g_string_new("group");
-    for (const table_column *column = self->columns; column->key; column++) {
-        g_string_append_printf(out, ",%s", column->key);
-        if (column->kind == COLUMN_ESTIMATE)
-            g_string_append_printf(out, ",%s_low,%s_high", column->key, column->key);
+    for (guint i = 0; i < self->columns->len; i++) {
+        const table_column *column = COLUMN_AT(self, i);
+        append_csv_text(g_string_append_c(out, ','), column->key);
+        for (int bound = 0; column->kind == COLUMN_ESTIMATE && bound < 2; bound++) {
+            g_autofree char *key = g_strconcat(column->key, bound ? "_high" : "_low", NULL);
+            append_csv_text(g_string_append_c(out, ','), key);
+        }
     }
     g_string_append_c(out, '\n');
     for (size_t row = 0; row < table_rows(self); row++) {
@@ -54,36 +59,31 @@ static const char *readable(const char *number) {
 
 static void append_titles(GString *out, const table *self, const markup *language) {
     g_string_append(out, language->row[0]);
-    for (const table_column *column = self->columns; column->key; column++) {
-        append_between(out, language, language->title[column->kind >= COLUMN_NUMBER],
-                       column->title);
-        if (column->kind == COLUMN_ESTIMATE)
-            append_between(out, language, language->title[1], "95% interval");
+    for (guint i = 0; i < self->columns->len; i++) {
+        const table_column *column = COLUMN_AT(self, i);
+        g_autofree char *title = g_strjoin(": ", column->group ? column->group : column->title,
+                                           column->group ? column->title : NULL, NULL);
+        append_between(out, language, language->title[column->kind >= COLUMN_NUMBER], title);
     }
     g_string_append(out, language->row[1]);
 }
 
 static void append_rows(GString *out, const table *self, const markup *language) {
-    const char *const *around_number = language->entry[1];
     for (size_t row = 0; row < table_rows(self); row++) {
         if (table_new_heading(self, row))
             append_between(out, language, language->heading, table_new_heading(self, row));
         g_string_append(out, language->row[0]);
-        for (size_t i = 0; i < self->column_count; i++) {
+        for (guint i = 0; i < self->columns->len; i++) {
             const table_entry *entry = &table_row(self, row)[i];
-            column_kind kind = self->columns[i].kind;
-            if (kind < COLUMN_NUMBER)
+            if (COLUMN_AT(self, i)->kind < COLUMN_NUMBER) {
                 append_between(out, language, language->entry[0], entry->text);
-            else
-                g_string_append_printf(out, "%s%s%s", around_number[0], readable(entry->text),
-                                       around_number[1]);
-            if (kind != COLUMN_ESTIMATE)
                 continue;
-            g_string_append(out, around_number[0]);
+            }
+            g_string_append_printf(out, "%s%s", language->entry[1][0], readable(entry->text));
             if (*entry->low)
-                g_string_append_printf(out, "[%s, %s]", readable(entry->low),
+                g_string_append_printf(out, " [%s, %s]", readable(entry->low),
                                        readable(entry->high));
-            g_string_append(out, around_number[1]);
+            g_string_append(out, language->entry[1][1]);
         }
         g_string_append(out, language->row[1]);
     }
@@ -96,15 +96,16 @@ char *table_as_markdown(const table *self) {
                                     {{" ", " |"}, {" ", " |"}},
                                     {{" ", " |"}, {" ", " |"}}};
     GString *out = g_string_new(NULL);
-    append_between(out, &markdown, (const char *[]){"", "\n\n"}, self->caption);
-    append_titles(out, self, &markdown);
-    g_string_append_c(out, '|');
-    for (const table_column *column = self->columns; column->key; column++)
-        g_string_append(out, column->kind == COLUMN_ESTIMATE ? " ---: | ---: |"
-                             : column->kind == COLUMN_NUMBER ? " ---: |"
-                                                             : " --- |");
-    g_string_append_c(out, '\n');
-    append_rows(out, self, &markdown);
+    for (const table *part = self; part; part = part->next) {
+        append_between(out, &markdown, (const char *[]){part == self ? "" : "\n", "\n\n"},
+                       part->caption);
+        append_titles(out, part, &markdown);
+        g_string_append_c(out, '|');
+        for (guint i = 0; i < part->columns->len; i++)
+            g_string_append(out, COLUMN_AT(part, i)->kind >= COLUMN_NUMBER ? " ---: |" : " --- |");
+        g_string_append_c(out, '\n');
+        append_rows(out, part, &markdown);
+    }
     return g_string_free(out, FALSE);
 }
 
@@ -115,11 +116,13 @@ char *table_as_html(const table *self) {
                                 {{"<th>", "</th>"}, {"<th class=\"n\">", "</th>"}},
                                 {{"<td>", "</td>"}, {"<td class=\"n\">", "</td>"}}};
     GString *out = g_string_new(NULL);
-    append_between(out, &html, (const char *[]){"<table>\n<caption>", "</caption>\n<thead>"},
-                   self->caption);
-    append_titles(out, self, &html);
-    g_string_append(out, "</thead>\n");
-    append_rows(out, self, &html);
-    g_string_append(out, "</table>\n");
+    for (const table *part = self; part; part = part->next) {
+        append_between(out, &html, (const char *[]){"<table>\n<caption>", "</caption>\n<thead>"},
+                       part->caption);
+        append_titles(out, part, &html);
+        g_string_append(out, "</thead>\n");
+        append_rows(out, part, &html);
+        g_string_append(out, "</table>\n");
+    }
     return g_string_free(out, FALSE);
 }

@@ -1,197 +1,229 @@
-/* Tables with a row for each cell. They all stand under a heading for each workload, and begin
- * with N and the evaluator, whose tuning is spelt out wherever it is not the default. */
+/* A table from its description. Print has a column for each evaluator, or for each value of other
+ * keys, and a row for each job. CSV has the long form, with a row for each cell. */
 #include "report/tables.h"
 
-#include "report/metrics.h"
+#include "report/selection.h"
 #include "report/wording.h"
 
 #include <math.h>
 
-static estimate milliseconds(estimate seconds) {
-    return scaled(seconds, 1e3);
-}
-
-static void fill_times(table *out, const study_point *point) {
-    table_add_estimate(out, milliseconds(steady_time(point)));
-    table_add_estimate(out, throughput(point));
-}
-
-static bool is_variant(const study_point *point) {
-    return point->fewest_steps && !is_representative(point);
-}
-
-static void fill_variants(table *out, const study_point *point) {
-    table_add_estimate(out, throughput(point));
-    table_add_estimate(out, milliseconds(first_time(point)));
-}
-
-static bool is_job(const study_point *point) {
-    return is_representative(point) || point->key[AXIS_STEPS] > 1;
-}
-
-static void fill_jobs(table *out, const study_point *point) {
-    table_add_number(out, fixed((double)point->key[AXIS_STEPS], 0));
-    table_add_estimate(out, milliseconds(point->time[SAMPLE_JOB]));
-    table_add_number(out, fixed(has_times(point) ? point->cell->rounds->len : NAN, 0));
-}
-
-static bool has_baseline(const study_point *point) {
-    return is_on_gpu(point) && is_representative(point) && point->rival[WE_CPU] &&
-           point->cell->status != CELL_SKIPPED;
-}
-
-static void fill_speedups(table *out, const study_point *point) {
-    table_add_estimate(out, steady_speedup(point));
-    table_add_estimate(out, first_speedup(point));
-}
-
-static bool was_transpiled(const study_point *point) {
-    return is_transpiled(point) && point->cell->status != CELL_SKIPPED;
-}
-
-static void fill_jit(table *out, const study_point *point) {
-    g_autoptr(GArray) loads = module_times(point);
-    table_add_number(out, fixed(loads->len ? loads->len : NAN, 0));
-    table_add_estimate(out, milliseconds(module_time(point)));
-    table_add_estimate(out, milliseconds(jit_time_per_expression(point)));
-}
-
-static bool has_occupancy(const study_point *point) {
-    bool asked = point->cell->sampling.counters == 1 || is_representative(point);
-    return asked && is_on_gpu(point) && !isnan(theoretical_occupancy(point).value);
-}
-
-static void fill_counters(table *out, const study_point *point) {
-    int64_t registers = point->cell->registers;
-    table_add_number(out, fixed(registers == ABSENT ? NAN : (double)registers, 0));
-    table_add_number(out, fixed(theoretical_occupancy(point).value, 0));
-    static const counter_id shown[] = {COUNTER_OCCUPANCY, COUNTER_THREADS_PER_INSTRUCTION,
-                                       COUNTER_BRANCH_UNIFORMITY, COUNTER_FP64_UTILISATION,
-                                       COUNTER_ISSUE_UTILISATION};
-    for (size_t i = 0; i < G_N_ELEMENTS(shown); i++)
-        table_add_number(out, fixed(counter_of(point, shown[i]).value, 1));
-}
-
-static bool has_rival(const study_point *point) {
-    return was_transpiled(point) && is_compared(point) &&
-           (point->rival[WE_CPU] || point->rival[WE_INTERPRETER]);
-}
-
-static void fill_break_even(table *out, const study_point *point) {
-    table_add_estimate(out, break_even_with_interpreter(point));
-    table_add_estimate(out, break_even_with_cpu(point));
-}
-
-static bool has_value(const study_point *point) {
-    return !isnan(point->cell->value);
-}
-
-static void fill_values(table *out, const study_point *point) {
-    table_add_number(out, significant(point->cell->value, 12));
-    table_add_number(out, significant(point->cell->expected, 12));
-}
-
-static bool has_problem(const study_point *point) {
-    return point->cell->status >= CELL_SKIPPED;
-}
+static const key_set COUNT_KEYS = KEY(AXIS_ROWS) | KEY(AXIS_STEPS);
 
 typedef struct {
-    const char *name;
-    point_test *applies;
-    void (*fill)(table *out, const study_point *point); /* NULL: the reason follows the method */
-    table_column columns[10];
-    const char *caption;
-    int rivals; /* as in describe_rivals */
-} cell_table;
+    const selection *chosen;
+    key_set in_headings, in_columns;
+    key_set in_labels; /* the first column's */
+    key_set in_counts; /* those that have a column of numbers each */
+} table_plan;
 
-/* clang-format off */
-#define LEADING {"rows", "N", COLUMN_NUMBER}, {"evaluator", "Evaluator", COLUMN_LONG_TEXT}
-
-static const cell_table cell_tables[] = {
-    {.name = "times", is_representative, fill_times,
-     {LEADING, {"time_ms", "Time\n(ms)", COLUMN_ESTIMATE},
-      {"gnodes_per_second", "Throughput\n(Gnodes/s)", COLUMN_ESTIMATE}},
-     "Steady-state times. One evaluation of a prepared batch with new parameters: the geometric "
-     "mean of the rounds' medians."},
-    {.name = "jobs", is_job, fill_jobs,
-     {LEADING, {"steps", "Steps", COLUMN_NUMBER}, {"time_ms", "Time\n(ms)", COLUMN_ESTIMATE},
-      {"rounds", "Rounds", COLUMN_NUMBER}},
-     "Times from text to the last result. They cover uploading the data, parsing, compiling and "
-     "the given number of evaluations; one step is the first call."},
-    {.name = "variants", is_variant, fill_variants,
-     {LEADING, {"gnodes_per_second", "Throughput\n(Gnodes/s)", COLUMN_ESTIMATE},
-      {"first_call_ms", "First call\n(ms)", COLUMN_ESTIMATE}},
-     "Other tunings, and the steps of ablations. Throughput is that of the steady state."},
-    {.name = "speedups", has_baseline, fill_speedups,
-     {LEADING, {"steady", "Steady\nstate (×)", COLUMN_ESTIMATE},
-      {"first_call", "First\ncall (×)", COLUMN_ESTIMATE}},
-     "Speed-up over the CPU evaluator.", .rivals = 1},
-    {.name = "jit", was_transpiled, fill_jit,
-     {LEADING, {"loads", "Loads\ntimed", COLUMN_NUMBER},
-      {"module_ms", "Module\n(ms)", COLUMN_ESTIMATE},
-      {"expression_ms", "Expression\n(ms)", COLUMN_ESTIMATE}},
-     "JIT cost. The compile and load time of the median module, and the batch's wall time for "
-     "generating, compiling and loading, per expression."},
-    {.name = "break-even", has_rival, fill_break_even,
-     {LEADING, {"interpreter", "Against the\ninterpreter", COLUMN_ESTIMATE},
-      {"cpu", "Against\nthe CPU", COLUMN_ESTIMATE}},
-     "Evaluations that pay for the transpiler's compile. They are computed from the first-call "
-     "and steady-state times, and are infinite where the transpiler never catches up.",
-     .rivals = 2},
-    {.name = "counters", has_occupancy, fill_counters,
-     {LEADING, {"registers", "Regs.", COLUMN_NUMBER},
-      {"theoretical_occupancy_percent", "Theor.\noccup.\n(%)", COLUMN_NUMBER},
-      {"achieved_occupancy_percent", "Achiev.\noccup.\n(%)", COLUMN_NUMBER},
-      {"threads_per_instruction", "Threads\nper\ninstr.", COLUMN_NUMBER},
-      {"uniform_branches_percent", "Uniform\nbranches\n(%)", COLUMN_NUMBER},
-      {"fp64_percent", "FP64\nbusy\n(%)", COLUMN_NUMBER},
-      {"issue_percent", "Issue\nbusy\n(%)", COLUMN_NUMBER}},
-     "GPU counters of one steady evaluation. Registers and theoretical occupancy come from the "
-     "driver; a dash is a counter that was not collected."},
-    {.name = "values", has_value, fill_values,
-     {LEADING, {"value", "Computed", COLUMN_NUMBER}, {"expected", "Expected", COLUMN_NUMBER}},
-     "Computed values beside those that the suite expects."},
-    {.name = "problems", has_problem, NULL, {LEADING}, "Cells without a result."},
-};
-/* clang-format on */
-
-static void add_row(table *out, const cell_table *spec, const study_point *point, key_set keys) {
-    g_autoptr(GString) method = g_string_new(describe(point, keys));
-    if (!spec->fill && point->key[AXIS_STEPS] > 1)
-        g_string_append_printf(method, ", %s", describe(point, KEY(AXIS_STEPS)));
-    if (has_problem(point))
-        g_string_append_printf(method, " (%s)", reason_for_no_result(point));
-    if (!spec->fill && point->cell->reason)
-        g_string_append_printf(method, ": %s", point->cell->reason);
-    table_add_number(out, fixed((double)point->key[AXIS_ROWS], 0));
-    table_add_text(out, method->str);
-    if (spec->fill)
-        spec->fill(out, point);
+static bool has_intervals(const quantity *shown) {
+    return !shown->metric.of_cell;
 }
 
-static table *make_cell_table(const study *from, const cell_table *spec) {
-    table *out = table_new(spec->name, spec->columns);
-    g_autoptr(GPtrArray) points = points_where(from->points, spec->applies);
-    if (points->len == 0)
-        return out;
-    key_set varying = varying_keys(points) | KEY(AXIS_SET) | KEY(AXIS_ROWS) | KEY(AXIS_EVALUATOR) |
-                      (from->sources > 1 ? KEY(KEY_SOURCE) : 0);
-    table_set_caption(out, "%s %s%s", spec->caption,
-                      describe_conditions(POINT_AT(points, 0), varying),
-                      describe_rivals(points, spec->rivals));
-    for (guint i = 0; i < points->len; i++) {
-        const study_point *point = POINT_AT(points, i);
-        table_set_heading(out, describe(point, varying & WORKLOAD_KEYS & ~KEY(KEY_SOURCE)));
-        add_row(out, spec, point, varying & (METHOD_KEYS | KEY(KEY_SOURCE)));
+static bool is_time(const quantity *shown) {
+    return g_strcmp0(shown->metric.unit, "s") == 0;
+}
+
+/* Times are printed in milliseconds. */
+static const char *title_of(const selection *chosen, const quantity *shown) {
+    return selection_title(chosen, shown, is_time(shown) ? "ms" : shown->metric.unit);
+}
+
+static void add_value(table *out, const quantity *shown, estimate value) {
+    const metric *printed = &shown->metric;
+    if (has_intervals(shown))
+        table_add_estimate(out, value);
+    else if (printed->is_count || printed->limit > 10)
+        table_add_number(out, fixed(value.value, !printed->is_count));
+    else
+        table_add_number(out, significant(value.value, printed->digits ? printed->digits : 3));
+}
+
+/* ---- Print ---------------------------------------------------------------------------------- */
+
+static table_plan plan_table(const selection *chosen) {
+    const view *described = chosen->view;
+    table_plan plan = {chosen, described->panels, .in_columns = described->series};
+    if (!described->has_series)
+        plan.in_columns = KEY(AXIS_EVALUATOR) & ~described->panels;
+    if (!described->has_panels)
+        plan.in_headings = WORKLOAD_KEYS & ~SET_KEYS;
+    plan.in_headings = (plan.in_headings | KEY(KEY_BASELINE)) & ~plan.in_columns;
+    key_set in_rows = chosen->varying & ~plan.in_headings & ~plan.in_columns;
+    if (!(in_rows & ~COUNT_KEYS)) /* a row needs a name */
+        in_rows |= KEY(AXIS_SET) & ~plan.in_headings & ~plan.in_columns;
+    plan.in_counts = in_rows & COUNT_KEYS;
+    plan.in_labels = in_rows & ~COUNT_KEYS;
+    return plan;
+}
+
+/* The loosest accuracy among a column's points is the one to print. */
+static const char *column_title(const table_plan *plan, const GPtrArray *column) {
+    const study_point *named = POINT_AT(column, 0);
+    for (guint i = 1; i < column->len; i++)
+        if (cell_accuracy(POINT_AT(column, i)->cell) > cell_accuracy(named->cell))
+            named = POINT_AT(column, i);
+    const char *title = describe(named, plan->in_columns);
+    return *title ? title : "defaults";
+}
+
+static void add_columns(table *out, const table_plan *plan, const GPtrArray *columns) {
+    const selection *chosen = plan->chosen;
+    const char *label = !(plan->in_labels & ~SET_KEYS)      ? "Set"
+                        : !(plan->in_labels & METHOD_KEYS)  ? "Workload"
+                        : !(plan->in_labels & ~METHOD_KEYS) ? "Evaluator"
+                                                            : "Workload and method";
+    if (plan->in_labels)
+        table_add_column(out, (table_column){.title = label, COLUMN_LONG_TEXT});
+    if (plan->in_counts & KEY(AXIS_ROWS))
+        table_add_column(out, (table_column){.title = "N", COLUMN_NUMBER});
+    if (plan->in_counts & KEY(AXIS_STEPS))
+        table_add_column(out, (table_column){.title = "Steps", COLUMN_NUMBER});
+    for (guint i = 0; i < columns->len; i++) {
+        for (int at = 0; at < chosen->quantity_count; at++) {
+            const quantity *shown = &chosen->quantities[at];
+            table_column column = {.title = title_of(chosen, shown),
+                                   has_intervals(shown) ? COLUMN_ESTIMATE : COLUMN_NUMBER};
+            if (plan->in_columns && chosen->quantity_count == 1) {
+                column.group = column.title;
+                column.title = column_title(plan, GROUP_AT(columns, i));
+            } else if (plan->in_columns) {
+                column.group = column_title(plan, GROUP_AT(columns, i));
+            }
+            table_add_column(out, column);
+        }
+    }
+}
+
+static void add_entries(table *out, const table_plan *plan, const GPtrArray *row,
+                        const GPtrArray *column) {
+    const study_point *point = NULL;
+    for (guint i = 0; i < row->len; i++)
+        if (!(differing_keys(POINT_AT(row, i), POINT_AT(column, 0)) & plan->in_columns))
+            point = POINT_AT(row, i);
+    for (int i = 0; i < plan->chosen->quantity_count; i++) {
+        const quantity *shown = &plan->chosen->quantities[i];
+        if (point && has_problem(point))
+            table_add_word(out, reason_for_no_result(point));
+        else
+            add_value(out, shown,
+                      scaled(point ? selection_value(plan->chosen, shown, point) : exactly(NAN),
+                             is_time(shown) ? 1e3 : 1));
+    }
+}
+
+static void add_rows(table *out, const table_plan *plan, const GPtrArray *columns) {
+    g_autoptr(GPtrArray) points = g_ptr_array_new();
+    for (guint i = 0; i < columns->len; i++)
+        g_ptr_array_extend(points, GROUP_AT(columns, i), NULL, NULL);
+    g_autoptr(GPtrArray) groups = group_points_as_met(points, plan->in_headings);
+    for (guint i = 0; i < groups->len; i++) {
+        table_set_heading(out, describe(POINT_AT(GROUP_AT(groups, i), 0),
+                                        plan->chosen->varying & plan->in_headings));
+        g_autoptr(GPtrArray) rows = group_points(GROUP_AT(groups, i), ALL_KEYS & ~plan->in_columns);
+        for (guint at = 0; at < rows->len; at++) {
+            const study_point *first = POINT_AT(GROUP_AT(rows, at), 0);
+            const char *label = describe(first, plan->in_labels);
+            if (plan->in_labels)
+                table_add_text(out, *label ? label : "defaults");
+            for (int key = 0; key < KEY_COUNT; key++)
+                if (plan->in_counts & KEY(key))
+                    table_add_number(out, fixed((double)first->key[key], 0));
+            for (guint column = 0; column < columns->len; column++)
+                add_entries(out, plan, GROUP_AT(rows, at), GROUP_AT(columns, column));
+        }
+    }
+}
+
+static table *make_parts(const table_plan *plan, const GPtrArray *columns, guint parts,
+                         const char *remark) {
+    const selection *chosen = plan->chosen;
+    table *first = NULL, **link = &first;
+    for (guint part = 0; part < parts; part++) {
+        g_autoptr(GPtrArray) own = g_ptr_array_new();
+        for (guint i = part * columns->len / parts; i < (part + 1) * columns->len / parts; i++)
+            g_ptr_array_add(own, GROUP_AT(columns, i));
+        *link = table_new(chosen->view->name);
+        table_set_caption(*link, "%s%s%s %s", part ? "(Continued) " : "",
+                          selection_caption(chosen, "Ranges in brackets"), remark,
+                          selection_conditions(chosen));
+        add_columns(*link, plan, own);
+        add_rows(*link, plan, own);
+        link = &(*link)->next;
+    }
+    return first;
+}
+
+/* Columns that do not fit the page's width go on in further parts, of about equal size. */
+static table *make_print_form(const selection *chosen, const char *remark) {
+    enum { MOST_THAT_COULD_FIT = 12 };
+    table_plan plan = plan_table(chosen);
+    g_autoptr(GPtrArray) columns = group_points(chosen->points, plan.in_columns);
+    for (guint most = MIN(columns->len, MOST_THAT_COULD_FIT);; most--) {
+        table *out = make_parts(&plan, columns, (columns->len + most - 1) / most, remark);
+        if (most == 1 || table_fits_width(out))
+            return out;
+        table_free(out);
+    }
+}
+
+/* ---- CSV ------------------------------------------------------------------------------------ */
+
+static void add_long_columns(table *out, const selection *chosen) {
+    static const table_column leading[] = {{"rows", "", .kind = COLUMN_NUMBER},
+                                           {"steps", "", .kind = COLUMN_NUMBER},
+                                           {"evaluator", "", .kind = COLUMN_TEXT},
+                                           {"baseline", "", .kind = COLUMN_TEXT},
+                                           {"status", "", .kind = COLUMN_TEXT}};
+    for (size_t i = 0; i < G_N_ELEMENTS(leading); i++)
+        table_add_column(out, leading[i]);
+    for (int i = 0; i < chosen->quantity_count; i++) {
+        const quantity *shown = &chosen->quantities[i];
+        const char *key = shown->metric.name, *baseline = shown->baseline;
+        table_add_column(
+            out, (table_column){baseline ? interned("%s_%s", key, baseline) : key, "",
+                                .kind = has_intervals(shown) ? COLUMN_ESTIMATE : COLUMN_NUMBER});
+    }
+}
+
+static table *make_long_form(const selection *chosen) {
+    table *out = table_new(chosen->view->name);
+    add_long_columns(out, chosen);
+    key_set in_group = (chosen->varying | KEY(AXIS_SET)) & WORKLOAD_KEYS & ~KEY(KEY_BASELINE);
+    for (guint i = 0; i < chosen->points->len; i++) {
+        const study_point *point = POINT_AT(chosen->points, i);
+        table_set_heading(out, describe(point, in_group));
+        table_add_number(out, fixed((double)point->key[AXIS_ROWS], 0));
+        table_add_number(out, fixed((double)point->cell->axes.steps, 0));
+        table_add_text(out, describe(point, METHOD_KEYS));
+        table_add_text(
+            out, point->baseline ? describe(rival_of(point, point->baseline), METHOD_KEYS) : "");
+        table_add_text(out, has_problem(point) ? reason_for_no_result(point)
+                                               : cell_status_names[point->cell->status]);
+        for (int at = 0; at < chosen->quantity_count; at++)
+            add_value(out, &chosen->quantities[at],
+                      selection_value(chosen, &chosen->quantities[at], point));
     }
     return out;
 }
 
-GPtrArray *make_tables(const study *from) {
-    GPtrArray *tables = g_ptr_array_new_with_free_func((GDestroyNotify)table_free);
-    g_ptr_array_add(tables, make_setup_table(from));
-    g_ptr_array_add(tables, make_workload_table(from));
-    for (size_t i = 0; i < G_N_ELEMENTS(cell_tables); i++)
-        g_ptr_array_add(tables, make_cell_table(from, &cell_tables[i]));
-    return tables;
+/* A table that would pass a page gives up values of N, unless its description asks for them. */
+table *make_described_table(const study *from, const view *described) {
+    static const char *const remarks[] = {
+        [ROWS_EXTREME] = " Only the smallest and largest N are shown; the CSV file has all.",
+        [ROWS_LARGEST] = " Only the largest N is shown; the CSV file has all."};
+    g_autoptr(selection) chosen = selection_new(from, described, MAX(described->at, ROWS_ALL));
+    if (chosen->quantity_count == 0)
+        return table_new(described->name);
+    table *out = make_print_form(chosen, "");
+    for (view_rows at = ROWS_EXTREME;
+         described->at == ABSENT && at > ROWS_ALL && !table_fits_page(out); at--) {
+        g_autoptr(selection) fewer = selection_new(from, described, at);
+        if (fewer->quantity_count == 0 || fewer->points->len == chosen->points->len)
+            continue;
+        table_free(out);
+        out = make_print_form(fewer, remarks[at]);
+    }
+    out->long_form = make_long_form(chosen);
+    return out;
 }

@@ -1,17 +1,14 @@
-/* The report's tables and its headline numbers. */
+/* The report's tables. One that the study has nothing for has no rows. */
 #ifndef REPORT_TABLES_H
 #define REPORT_TABLES_H
 
-#include "report/study.h"
 #include "report/table.h"
+#include "report/view.h"
 
-/* A list of tables, which it frees. Those that the study has nothing for have no rows. */
-GPtrArray *make_tables(const study *from);
+table *make_described_table(const study *from, const view *described);
 
-table *make_setup_table(const study *from);
-table *make_workload_table(const study *from);
-
-/* LaTeX definitions. Every macro is always defined; one without a value prints "??". */
-char *make_macros(const study *from);
+/* The tables that no description gives. */
+typedef table *table_maker(const study *from);
+table_maker make_setup_table, make_workload_table, make_problem_table;
 
 #endif

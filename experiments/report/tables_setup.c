@@ -1,4 +1,4 @@
-/* What was measured, and on what. */
+/* What was measured and on what, and what could not be. */
 #include "report/tables.h"
 #include "report/wording.h"
 #include "support/names.h"
@@ -58,6 +58,18 @@ static void add_machine(table *setup, const run_record *run) {
              known(run->started));
 }
 
+static void add_entrants(table *setup, const GPtrArray *points) {
+    g_autoptr(GPtrArray) tried = points_where(points, was_tried);
+    g_autoptr(GPtrArray) evaluators = group_points(tried, KEY(AXIS_EVALUATOR));
+    for (guint i = 0; i < evaluators->len; i++) {
+        const study_point *point = POINT_AT(GROUP_AT(evaluators, i), 0);
+        const char *version = point->cell->entrant_version;
+        if (!evaluator_is_built_in(point->key[AXIS_EVALUATOR]))
+            add_item(setup, "Entrant", "%s, on the %s%s%s", describe(point, KEY(AXIS_EVALUATOR)),
+                     is_on_gpu(point) ? "GPU" : "CPU", version ? ": " : "", version ? version : "");
+    }
+}
+
 static void add_cell_counts(table *setup, const GPtrArray *points) {
     g_autoptr(GHashTable) cells = g_hash_table_new(NULL, NULL);
     int by_status[CELL_FAILED + 1] = {0};
@@ -92,15 +104,16 @@ static void add_cell_counts(table *setup, const GPtrArray *points) {
 }
 
 table *make_setup_table(const study *from) {
-    static const table_column columns[] = {
-        {"item", "Item", COLUMN_TEXT}, {"value", "Value", COLUMN_LONG_TEXT}, {0}};
-    table *setup = table_new("setup", columns);
+    table *setup = table_new("setup");
+    table_add_column(setup, (table_column){"item", "Item", .kind = COLUMN_TEXT});
+    table_add_column(setup, (table_column){"value", "Value", .kind = COLUMN_LONG_TEXT});
     table_set_caption(setup, "Experimental set-up. The ceilings were measured in the same run.");
     g_autoptr(GPtrArray) sources = group_points(from->points, KEY(KEY_SOURCE));
     for (guint i = 0; i < sources->len; i++) {
         const study_point *first = POINT_AT(GROUP_AT(sources, i), 0);
         table_set_heading(setup, sources->len > 1 ? first->source : "");
         add_machine(setup, first->run);
+        add_entrants(setup, GROUP_AT(sources, i));
         add_cell_counts(setup, GROUP_AT(sources, i));
     }
     return setup;
@@ -142,14 +155,16 @@ static void add_workload(table *workloads, const GPtrArray *points, key_set name
 }
 
 table *make_workload_table(const study *from) {
-    static const table_column columns[] = {{"set", "Set and origin", COLUMN_LONG_TEXT},
-                                           {"expressions", "Expressions", COLUMN_NUMBER},
-                                           {"mean_nodes", "Mean\nnodes", COLUMN_NUMBER},
-                                           {"mean_parameters", "Mean\nparameters", COLUMN_NUMBER},
-                                           {"variables", "Variables", COLUMN_NUMBER},
-                                           {"nonfinite_percent", "Not\nfinite\n(%)", COLUMN_NUMBER},
-                                           {0}};
-    table *workloads = table_new("workloads", columns);
+    static const char *const numbers[][2] = {{"expressions", "Expressions"},
+                                             {"mean_nodes", "Mean nodes"},
+                                             {"mean_parameters", "Mean parameters"},
+                                             {"variables", "Variables"},
+                                             {"nonfinite_percent", "Not finite (%)"}};
+    table *workloads = table_new("workloads");
+    table_add_column(workloads, (table_column){"set", "Set and origin", .kind = COLUMN_LONG_TEXT});
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
+        table_add_column(workloads,
+                         (table_column){numbers[i][0], numbers[i][1], .kind = COLUMN_NUMBER});
     table_set_caption(workloads, "Workloads. Nodes are counted as written. The last column is the "
                                  "largest share of NaN or infinite results in any cell's check.");
     g_autoptr(GPtrArray) groups = group_points(from->points, EXPRESSION_KEYS | KEY(KEY_SOURCE));
@@ -158,4 +173,54 @@ table *make_workload_table(const study *from) {
         add_workload(workloads, GROUP_AT(groups, i),
                      name_keys | (from->sources > 1 ? KEY(KEY_SOURCE) : 0));
     return workloads;
+}
+
+/* A row names the cells' evaluators, and what else they have in common among `keys`. */
+static void add_problem(table *problems, const GPtrArray *cells, key_set keys) {
+    const study_point *first = POINT_AT(cells, 0);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GPtrArray) evaluators = group_points(cells, KEY(AXIS_EVALUATOR));
+    for (guint i = 0; i < evaluators->len; i++)
+        g_string_append_printf(text, "%s%s", i ? ", " : "",
+                               describe(POINT_AT(GROUP_AT(evaluators, i), 0), KEY(AXIS_EVALUATOR)));
+    const char *job = describe(first, keys & ~varying_keys(cells) & ~KEY(AXIS_EVALUATOR));
+    g_string_append_printf(text, "%s%s: %s", *job ? "; " : "", job, known(first->cell->reason));
+    table_add_text(problems, reason_for_no_result(first));
+    table_add_number(problems, fixed(cells->len, 0));
+    table_add_text(problems, text->str);
+}
+
+/* Cells that were skipped for one reason share a row; any other has its own. */
+static GPtrArray *group_problems(const study *from) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) by_cause = g_hash_table_new(NULL, NULL);
+    GPtrArray *groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    for (guint i = 0; i < from->points->len; i++) {
+        study_point *point = POINT_AT(from->points, i);
+        if (!has_problem(point) || !g_hash_table_add(seen, (void *)point->cell))
+            continue;
+        void *cause = was_tried(point) ? (void *)point->cell : (void *)point->cell->reason;
+        GPtrArray *group = g_hash_table_lookup(by_cause, cause);
+        if (!group) {
+            group = g_ptr_array_new();
+            g_ptr_array_add(groups, group);
+            g_hash_table_insert(by_cause, cause, group);
+        }
+        g_ptr_array_add(group, point);
+    }
+    return groups;
+}
+
+table *make_problem_table(const study *from) {
+    table *problems = table_new("problems");
+    table_add_column(problems, (table_column){"status", "Status", .kind = COLUMN_TEXT});
+    table_add_column(problems, (table_column){"cells", "Cells", .kind = COLUMN_NUMBER});
+    table_add_column(problems,
+                     (table_column){"reason", "Job and reason", .kind = COLUMN_LONG_TEXT});
+    table_set_caption(problems, "Cells without a result.");
+    key_set keys = varying_keys(from->points) | KEY(AXIS_SET);
+    g_autoptr(GPtrArray) groups = group_problems(from);
+    for (guint i = 0; i < groups->len; i++)
+        add_problem(problems, GROUP_AT(groups, i), keys);
+    return problems;
 }

@@ -1,10 +1,18 @@
 #include "report/wording.h"
 
 #include "report/digits.h"
+#include "report/study.h"
 
-const char *evaluator_title(int64_t evaluator) {
-    static const char *const titles[] = {"CPU", "interpreter", "transpiler"};
-    return titles[evaluator];
+const char *interned(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return g_intern_string(text);
+}
+
+const char *evaluator_title(const char *name) {
+    return g_intern_string(g_str_equal(name, CPU_NAME) ? "CPU" : name);
 }
 
 const char *route_title(int64_t jit) {
@@ -14,7 +22,7 @@ const char *route_title(int64_t jit) {
 /* A count has a singular and a plural, which follow it; a choice has a phrase for each value. */
 static const struct {
     const char *one, *many;
-    const char *choices[4];
+    const char *choices[OUTPUT_COUNT];
 } phrases[AXIS_COUNT] = {
     [AXIS_EXPRESSIONS] = {.one = "expression", "expressions"},
     [AXIS_SIZE] = {.one = "node", "nodes"},
@@ -25,7 +33,8 @@ static const struct {
     [AXIS_EXPRESSIONS_PER_MODULE] = {.one = "expression a module", "expressions a module"},
     [AXIS_JIT_THREADS] = {.one = "JIT thread", "JIT threads"},
     [AXIS_PRECISION] = {.choices = {"Float64", "Float32"}},
-    [AXIS_OUTPUT] = {.choices = {"results to host", "results in place", "fused loss"}},
+    [AXIS_OUTPUT] = {.choices = {"results to host", "results in place", "fused loss", "gradient",
+                                 "fit"}},
     [AXIS_SIMD] = {.choices = {"widest SIMD", "no SIMD", "AVX2", "AVX-512"}},
     [AXIS_OPTIMISE] = {.choices = {"sharing across the batch", "superinstructions",
                                    "hoisting and sharing in an expression", "no optimisation"}},
@@ -35,23 +44,56 @@ static const struct {
     [AXIS_FLUSH_L2] = {.choices = {"warm L2", "flushed L2"}},
 };
 
-static char *phrase_for(const study_point *point, int key, int64_t value) {
-    if (key == AXIS_LAUNCH && value == WE_LAUNCH_PER_BATCH &&
-        point->key[AXIS_EVALUATOR] == WE_TRANSPILER)
-        return g_strdup("launch per module");
+const char *key_title(int key) {
+    static const char *const titles[KEY_COUNT] = {[AXIS_EXPRESSIONS] = "Expressions in the batch",
+                                                  [AXIS_SIZE] = "Nodes per expression",
+                                                  [AXIS_ROWS] = "Rows N",
+                                                  [AXIS_STEPS] = "Evaluations of the batch (steps)",
+                                                  [AXIS_THREADS] = "Host threads",
+                                                  [AXIS_ROWS_PER_THREAD] = "Rows per thread",
+                                                  [AXIS_BLOCK_SIZE] = "Threads per block",
+                                                  [AXIS_EXPRESSIONS_PER_MODULE] =
+                                                      "Expressions per module",
+                                                  [AXIS_JIT_THREADS] = "JIT threads",
+                                                  [AXIS_ITERATIONS] = "Most iterations of a fit",
+                                                  [KEY_SOURCE] = "file",
+                                                  [KEY_BASELINE] = "baseline"};
+    return titles[key] ? titles[key] : axis_fields[key].name;
+}
+
+static const char *evaluator_phrase(const study_point *point) {
+    const char *title = evaluator_title(point->evaluator);
+    if (cell_accuracy(point->cell) == 0)
+        return title;
+    return interned("%s (accuracy\u00a0%s)", title, spell_small(cell_accuracy(point->cell)).text);
+}
+
+static const char *phrase_for(const study_point *point, int key, int64_t value) {
+    const cell_axes *axes = &point->cell->axes;
+    if (key == AXIS_LAUNCH && value == WE_LAUNCH_PER_BATCH && axes->jit != ABSENT)
+        return "launch per module";
     switch (key) {
-    case KEY_SOURCE: return g_strdup(point->source);
-    case AXIS_SET: return g_strdup(point->cell->axes.set);
-    case AXIS_MIX: return value ? g_strconcat(point->cell->axes.mix, " mix", NULL) : NULL;
-    case AXIS_ROWS: return g_strconcat("N\u00a0=\u00a0", spell_count((double)value).text, NULL);
-    case AXIS_EVALUATOR: return g_strdup(evaluator_title(value));
-    case AXIS_JIT: return g_strdup(route_title(value));
+    case KEY_SOURCE: return point->source;
+    case KEY_BASELINE:
+        return point->baseline ? interned("against %s", evaluator_title(point->baseline)) : NULL;
+    case AXIS_SET: return point->sets ? interned("mean of %s", point->sets) : axes->set;
+    case AXIS_MIX: return axes->mix ? interned("%s mix", axes->mix) : NULL;
+    case AXIS_ROWS:
+        return value ? interned("N\u00a0=\u00a0%s", spell_count((double)value).text) : NULL;
+    case AXIS_EVALUATOR: return evaluator_phrase(point);
+    case AXIS_ITERATIONS:
+        value = MAX(value, point->cell->settings.iterations);
+        return is_fit(point) && value > 0
+                   ? interned("at most %s iteration%s", spell_count((double)value).text,
+                              value == 1 ? "" : "s")
+                   : NULL;
+    case AXIS_JIT: return route_title(value);
     default:
         if (!phrases[key].one)
-            return g_strdup(phrases[key].choices[value]);
+            return phrases[key].choices[value];
         return value <= 0 ? NULL
-                          : g_strconcat(spell_count((double)value).text, " ",
-                                        value == 1 ? phrases[key].one : phrases[key].many, NULL);
+                          : interned("%s %s", spell_count((double)value).text,
+                                     value == 1 ? phrases[key].one : phrases[key].many);
     }
 }
 
@@ -59,12 +101,13 @@ static const char *join_phrases(const study_point *point, key_set keys, bool in_
     g_autoptr(GString) text = g_string_new(NULL);
     for (int key = 0; key < KEY_COUNT; key++) {
         int64_t value = point->key[key];
-        bool is_default = value == 0 && TUNING_KEYS & KEY(key);
-        if (!(keys & KEY(key)) || (is_default && !in_force))
+        bool is_default = value == 0 && (TUNING_KEYS | KEY(AXIS_MIX)) & KEY(key);
+        if (!(keys & KEY(key)) || (is_default && !in_force) ||
+            (is_default && key != AXIS_MIX && axis_number(&point->cell->axes, key) == ABSENT))
             continue;
         if (is_default && phrases[key].one)
             value = axis_number(&point->cell->settings, key);
-        g_autofree char *phrase = phrase_for(point, key, value);
+        const char *phrase = phrase_for(point, key, value);
         if (phrase)
             g_string_append_printf(text, "%s%s", text->len ? ", " : "", phrase);
     }
@@ -80,10 +123,11 @@ const char *describe_in_force(const study_point *point, key_set keys) {
 }
 
 const char *describe_conditions(const study_point *point, key_set varying) {
-    key_set unsaid = KEY(AXIS_EVALUATOR) | KEY(AXIS_STEPS) | KEY(KEY_SOURCE);
-    g_autoptr(GString) text = g_string_new(describe(point, ALL_KEYS & ~varying & ~unsaid));
-    if (text->len)
-        g_string_append(text, ". ");
+    key_set unsaid = KEY(AXIS_EVALUATOR) | KEY(AXIS_STEPS) | KEY(KEY_SOURCE) | KEY(KEY_BASELINE);
+    const char *shared = describe(point, ALL_KEYS & ~varying & ~unsaid);
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (*shared)
+        g_string_printf(text, "Throughout: %s. ", shared);
     const run_record *run = point->run;
     if (!(varying & KEY(KEY_SOURCE)) && run->cpu_name)
         g_string_append_printf(text, "%s%s%s with %" G_GINT64_FORMAT " threads.",
@@ -92,27 +136,24 @@ const char *describe_conditions(const study_point *point, key_set varying) {
     return g_intern_string(g_strchomp(text->str));
 }
 
-const char *describe_rivals(const GPtrArray *points, int evaluators) {
+const char *describe_rivals(const GPtrArray *points, const char *evaluator) {
     g_autoptr(GPtrArray) named = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     for (guint i = 0; i < points->len; i++) {
-        for (int evaluator = 0; evaluator < evaluators; evaluator++) {
-            const study_point *rival = POINT_AT(points, i)->rival[evaluator];
-            if (!rival || evaluator == POINT_AT(points, i)->key[AXIS_EVALUATOR] ||
-                !*describe(rival, TUNING_KEYS))
-                continue;
-            void *name = (void *)describe(rival, METHOD_KEYS);
-            if (!g_ptr_array_find(named, name, NULL))
-                g_ptr_array_add(named, name);
-        }
+        const study_point *point = POINT_AT(points, i);
+        const study_point *rival = rival_of(point, evaluator ? evaluator : point->baseline);
+        const char *name = rival ? describe(rival, METHOD_KEYS) : NULL;
+        if (rival && name != evaluator_title(rival->evaluator) &&
+            !g_ptr_array_find(named, name, NULL))
+            g_ptr_array_add(named, (void *)name);
     }
     if (named->len == 0)
         return "";
     g_autofree char *list = g_strjoinv("; ", (char **)named->pdata);
-    g_autofree char *sentence = g_strdup_printf(" Compared with: %s.", list);
-    return g_intern_string(sentence);
+    return interned(" Compared with: %s.", list);
 }
 
 const char *reason_for_no_result(const study_point *point) {
-    int64_t status = point->cell->status;
-    return status >= CELL_SKIPPED ? cell_status_names[status] : "no data";
+    if (point->cell->status >= CELL_SKIPPED)
+        return cell_status_names[point->cell->status];
+    return has_problem(point) ? "incomplete" : "no data";
 }

@@ -1,27 +1,28 @@
 # Run `gnuplot break-even.gp` in this folder to draw the figure again.
 set encoding utf8
 name = "break-even"
-height = 12.78 # cm
+height = 13.35 # cm
 
 do for [format in "pdf svg"] {
 load "style.gp"
 array series_name[2]; array series_kind[2]
 array series_colour[2]; array series_variant[2]
-s = 1; series_name[s] = "transpiler overtakes the CPU"; series_kind[s] = "curve"; series_colour[s] = 1; series_variant[s] = 0
-s = 2; series_name[s] = "transpiler overtakes the interpreter"; series_kind[s] = "curve"; series_colour[s] = 2; series_variant[s] = 0
-key_lines = 1; key_characters = 36
+s = 1; series_name[s] = "transpiler, break-even against CPU"; series_kind[s] = "curve"; series_colour[s] = 1; series_variant[s] = 0
+s = 2; series_name[s] = "transpiler, break-even against interpreter"; series_kind[s] = "curve"; series_colour[s] = 2; series_variant[s] = 0
+key_lines = 1; key_characters = 42
 symbol(note) = note eq "never" ? "∞" : ""
-footer = "∞ never.  256 expressions, Float64. NVIDIA H100 80GB HBM3; Intel(R) Xeon(R) Processor with 16 threads."
-footer_lines = 1
+footer = "∞ never.  A whisker with an arrow goes on beyond the axis. Throughout: 256 expressions, Float64. NVIDIA"."\n"."H100 80GB HBM3; Intel(R) Xeon(R) Processor with 16 threads."
+footer_lines = 2
 x_label = "Rows N"
-x_log = 1; x_min = 6.1660e+02; x_max = 1.6218e+06; x_guide = 0
-array x_tic[4] = [1000, 10000, 100000, 1e+06]
+x_log = 1; x_min = 7.0795e+02; x_max = 1.6495e+06; x_ratio = 0; x_band = 0
+array x_tic[4] = [1000.00, 10000.0, 100000., 1.00000e+06]
 array x_tic_label[4] = ["10³", "10⁴", "10⁵", "10⁶"]
-y_label = "Evaluations of the batch"
-y_log = 1; y_min = 5.3107e-01; y_max = 5.6364e+04; y_guide = 0
-array y_tic[5] = [1, 10, 100, 1000, 10000]
+tags = 0
+y_label = "Evaluations to break even"
+y_log = 1; y_min = 6.3632e-01; y_max = 4.0056e+04; y_ratio = 0; y_band = 0
+array y_tic[5] = [1.00000, 10.0000, 100.000, 1000.00, 10000.0]
 array y_tic_label[5] = ["1", "10", "100", "10³", "10⁴"]
-columns = 3
+reach = 0.89
 array panel_title[6]
 panel_title[1] = "gp, results to host"
 panel_title[2] = "gp, results in place"
@@ -30,6 +31,8 @@ panel_title[4] = "poly, results to host"
 panel_title[5] = "poly, results in place"
 panel_title[6] = "poly, fused loss"
 title_lines = 1
+columns = 3
 load "curves.gp"
+unset multiplot
 unset output
 }

@@ -7,29 +7,52 @@ across(length) = length / width
 up(length) = length / height
 
 # The columns of a figure's data are panel, series, x, y, low, high and note.
-only(p, s, value) = column(1) == p && column(2) == s ? value : NaN
+is_of(s) = column(1) == p && column(2) == s
+only(s, value) = is_of(s) ? value : NaN
 finite(c) = strcol(c) ne "NaN" && strcol(c) ne "Inf"
 note(unused) = strcol(7) eq "none" ? "" : strcol(7)
+# A label is placed by label_at and then written by label_text. gnuplot 5.4 crashes on a plot of
+# labels whose only point is undefined, so an unwanted first one is drawn empty.
+label_at(wanted, y) = (is_wanted = wanted, wanted || column(0) == 0 ? y : NaN)
+label_text(text) = is_wanted ? text : ""
 
 series_count = |series_name|
 if (!exists("stacked")) { stacked = 0 }
-paint(s) = stacked ? phase_colour[series_colour[s]] : \
-           series_kind[s] eq "tint" ? tint[series_colour[s]] : colour[series_colour[s]]
+channel(rgb, shift) = (rgb >> shift) & 255
+moved(level, by) = int(by < 0 ? level * (1 + by) : level + (255 - level) * by)
+lightness(rgb) = 0.3 * channel(rgb, 16) + 0.59 * channel(rgb, 8) + 0.11 * channel(rgb, 0)
+shaded(rgb, by) = sum [i = 0:2] moved(channel(rgb, 8 * i), by) * 256**i
+turned(rgb, by) = lightness(rgb) < 60 ? abs(by) : lightness(rgb) > 140 ? -by : by
+shade(s) = series_kind[s] eq "tint" ? (series_colour[s] == 4 ? 0.96 : 0.8) : \
+           turned(colour[series_colour[s]], shades[series_variant[s] % |shades| + 1])
+array series_paint[series_count]
+do for [s = 1:series_count] {
+    series_paint[s] = stacked ? phase_colour[series_colour[s]] : \
+                      int(shaded(colour[series_colour[s]], shade(s)))
+}
+paint(s) = series_paint[s]
+ink(s) = lightness(paint(s)) < 130 ? 0xffffff : 0
 is_area(s) = series_kind[s] eq "fill" || series_kind[s] eq "tint"
-has_line(s) = series_kind[s] eq "curve" || series_kind[s] eq "line"
 has_marker(s) = series_kind[s] eq "curve" || series_kind[s] eq "points"
+has_line(s) = !is_area(s) && series_kind[s] ne "points"
 
 # The transpiler's marker fits inside the interpreter's, so that equal results both show.
-array marker_scale[4] = [1.0, 1.35, 1.2, 1.1]
+marker_scale(c) = c == 1 ? 1.0 : c == 2 ? 1.35 : 1.3
 do for [s = 1:series_count] {
-    set style line s linecolor rgb paint(s) linewidth line_width
-    if (!is_area(s)) {
-        set style line s pointtype marker(series_colour[s], series_variant[s]) \
-            pointsize marker_size * marker_scale[series_colour[s]] * (series_variant[s] ? 1.1 : 1)
-        dash = (series_variant[s] + (series_colour[s] == 4)) % 5
-        if (dash) { set style line s dashtype dashes[dash + 1] }
-    }
+    set style line s linecolor rgb paint(s) linewidth line_width \
+        pointtype marker(series_colour[s], series_variant[s]) \
+        pointsize marker_size * marker_scale(series_colour[s]) * (series_variant[s] ? 1.25 : 1)
+    if (series_kind[s] eq "limit") { set style line s dashtype "-" }
 }
+
+# A whisker ends in a bar, or in an arrow if its bound lies beyond the axis.
+bar_head = "head size screen across(0.07), 90 fixed linewidth 0.7 * line_width"
+arrow_head = "head size screen across(0.15), 25 fixed linewidth 0.7 * line_width"
+bound(c) = strcol(c) eq "Inf" ? 1e300 : column(c)
+within(c) = bound(c) >= least && bound(c) <= most
+clipped(value) = value < least ? least : value > most ? most : value
+has_whisker(c) = finite(4) && strcol(c) ne "NaN" && within(4)
+whisker(c) = clipped(bound(c)) - column(4)
 
 set multiplot
 unset key

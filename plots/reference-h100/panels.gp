@@ -24,7 +24,7 @@ set yrange [y_min:y_max]
 set xtics ()
 set ytics ()
 set for [i = 1:|x_tic|] xtics add (x_tic_label[i] x_tic[i])
-if (y_log && y_max < 1e7 * y_min) {
+if (y_log && !y_ratio && y_max < 1e7 * y_min) {
     set for [e = floor(log10(y_min)):ceil(log10(y_max))] for [k = 1:9] ytics add ("" k * 10.**e 1)
 }
 set for [i = 1:|y_tic|] ytics add (sprintf("%s", panel_column ? "" : y_tic_label[i]) y_tic[i])

@@ -17,11 +17,8 @@ s = 7; series_name[s] = "kernel"; series_kind[s] = "fill"; series_colour[s] = 7;
 s = 8; series_name[s] = "download"; series_kind[s] = "fill"; series_colour[s] = 8; series_variant[s] = 0
 s = 9; series_name[s] = "other"; series_kind[s] = "fill"; series_colour[s] = 9; series_variant[s] = 0
 key_lines = 2; key_characters = 8
-footer = "Float64. NVIDIA H100 80GB HBM3; Intel(R) Xeon(R) Processor with 16 threads."
+footer = "Throughout: Float64. NVIDIA H100 80GB HBM3; Intel(R) Xeon(R) Processor with 16 threads."
 footer_lines = 1
-note_characters = 7
-array panel_max[1]; array panel_limit[1]
-p = 1; panel_max[p] = 1.0000e+02; panel_limit[p] = 100
 array row_name[39]; array row_heads[39]; array row_place[39]
 r = 1; row_name[r] = "gp, 256 expressions, N = 10³, results to host"; row_heads[r] = 1; row_place[r] = 0.500
 r = 2; row_name[r] = "CPU"; row_heads[r] = 0; row_place[r] = 1.500
@@ -62,10 +59,15 @@ r = 36; row_name[r] = "poly, 256 expressions, N = 10⁶, results to host"; row
 r = 37; row_name[r] = "CPU"; row_heads[r] = 0; row_place[r] = 40.100
 r = 38; row_name[r] = "interpreter"; row_heads[r] = 0; row_place[r] = 41.100
 r = 39; row_name[r] = "transpiler"; row_heads[r] = 0; row_place[r] = 42.100
-row_lines = 42.600; row_characters = 11
-array panel_title[1]
-panel_title[1] = "Share of the first call (%)"
-title_lines = 1
-load "stacks.gp"
+row_lines = 42.600; row_characters = 11; row_room = 1
+columns = 1; title_lines = 1; stacked = 1
+load "frame.gp"
+x_log = 0; x_min = 0.0000e+00; x_max = 1.0878e+02; x_ratio = 0; x_band = 0
+array x_tic[5] = [0.00000, 25.0000, 50.0000, 75.0000, 100.000]
+array x_tic_label[5] = ["0", "25", "50", "75", "100"]
+x_label = "Share of the first call (%)"
+reach = 0.919
+call "stacks.gp" 1
+unset multiplot
 unset output
 }

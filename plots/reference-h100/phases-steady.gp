@@ -1,7 +1,7 @@
 # Run `gnuplot phases-steady.gp` in this folder to draw the figure again.
 set encoding utf8
 name = "phases-steady"
-height = 20.40 # cm
+height = 10.24 # cm
 
 do for [format in "pdf svg"] {
 load "style.gp"
@@ -12,55 +12,34 @@ s = 2; series_name[s] = "kernel"; series_kind[s] = "fill"; series_colour[s] = 7;
 s = 3; series_name[s] = "download"; series_kind[s] = "fill"; series_colour[s] = 8; series_variant[s] = 0
 s = 4; series_name[s] = "other"; series_kind[s] = "fill"; series_colour[s] = 9; series_variant[s] = 0
 key_lines = 1; key_characters = 8
-footer = "Float64. NVIDIA H100 80GB HBM3; Intel(R) Xeon(R) Processor with 16 threads."
+footer = "Throughout: Float64. NVIDIA H100 80GB HBM3; Intel(R) Xeon(R) Processor with 16 threads."
 footer_lines = 1
-note_characters = 7
-array panel_max[1]; array panel_limit[1]
-p = 1; panel_max[p] = 1.0000e+02; panel_limit[p] = 100
-array row_name[39]; array row_heads[39]; array row_place[39]
+array row_name[16]; array row_heads[16]; array row_place[16]
 r = 1; row_name[r] = "gp, 256 expressions, N = 10³, results to host"; row_heads[r] = 1; row_place[r] = 0.500
-r = 2; row_name[r] = "CPU"; row_heads[r] = 0; row_place[r] = 1.500
-r = 3; row_name[r] = "interpreter"; row_heads[r] = 0; row_place[r] = 2.500
-r = 4; row_name[r] = "transpiler"; row_heads[r] = 0; row_place[r] = 3.500
-r = 5; row_name[r] = "gp, 256 expressions, N = 10⁶, results to host"; row_heads[r] = 1; row_place[r] = 4.900
-r = 6; row_name[r] = "CPU"; row_heads[r] = 0; row_place[r] = 5.900
-r = 7; row_name[r] = "interpreter"; row_heads[r] = 0; row_place[r] = 6.900
-r = 8; row_name[r] = "transpiler"; row_heads[r] = 0; row_place[r] = 7.900
-r = 9; row_name[r] = "gp, 256 expressions, N = 10³, results in place"; row_heads[r] = 1; row_place[r] = 9.300
-r = 10; row_name[r] = "CPU"; row_heads[r] = 0; row_place[r] = 10.300
-r = 11; row_name[r] = "interpreter"; row_heads[r] = 0; row_place[r] = 11.300
-r = 12; row_name[r] = "transpiler"; row_heads[r] = 0; row_place[r] = 12.300
-r = 13; row_name[r] = "gp, 256 expressions, N = 10⁶, results in place"; row_heads[r] = 1; row_place[r] = 13.700
-r = 14; row_name[r] = "CPU"; row_heads[r] = 0; row_place[r] = 14.700
-r = 15; row_name[r] = "interpreter"; row_heads[r] = 0; row_place[r] = 15.700
-r = 16; row_name[r] = "transpiler"; row_heads[r] = 0; row_place[r] = 16.700
-r = 17; row_name[r] = "gp, 256 expressions, N = 10³, fused loss"; row_heads[r] = 1; row_place[r] = 18.100
-r = 18; row_name[r] = "CPU"; row_heads[r] = 0; row_place[r] = 19.100
-r = 19; row_name[r] = "interpreter"; row_heads[r] = 0; row_place[r] = 20.100
-r = 20; row_name[r] = "transpiler"; row_heads[r] = 0; row_place[r] = 21.100
-r = 21; row_name[r] = "gp, 256 expressions, N = 10⁶, fused loss"; row_heads[r] = 1; row_place[r] = 22.500
-r = 22; row_name[r] = "CPU"; row_heads[r] = 0; row_place[r] = 23.500
-r = 23; row_name[r] = "interpreter"; row_heads[r] = 0; row_place[r] = 24.500
-r = 24; row_name[r] = "transpiler"; row_heads[r] = 0; row_place[r] = 25.500
-r = 25; row_name[r] = "gp, 2,048 expressions, N = 362, results in place"; row_heads[r] = 1; row_place[r] = 26.900
-r = 26; row_name[r] = "CPU"; row_heads[r] = 0; row_place[r] = 27.900
-r = 27; row_name[r] = "interpreter"; row_heads[r] = 0; row_place[r] = 28.900
-r = 28; row_name[r] = "transpiler"; row_heads[r] = 0; row_place[r] = 29.900
-r = 29; row_name[r] = "gp, 250,000 expressions, N = 362, results in place"; row_heads[r] = 1; row_place[r] = 31.300
-r = 30; row_name[r] = "CPU"; row_heads[r] = 0; row_place[r] = 32.300
-r = 31; row_name[r] = "interpreter"; row_heads[r] = 0; row_place[r] = 33.300
-r = 32; row_name[r] = "poly, 256 expressions, N = 10³, results to host"; row_heads[r] = 1; row_place[r] = 34.700
-r = 33; row_name[r] = "CPU"; row_heads[r] = 0; row_place[r] = 35.700
-r = 34; row_name[r] = "interpreter"; row_heads[r] = 0; row_place[r] = 36.700
-r = 35; row_name[r] = "transpiler"; row_heads[r] = 0; row_place[r] = 37.700
-r = 36; row_name[r] = "poly, 256 expressions, N = 10⁶, results to host"; row_heads[r] = 1; row_place[r] = 39.100
-r = 37; row_name[r] = "CPU"; row_heads[r] = 0; row_place[r] = 40.100
-r = 38; row_name[r] = "interpreter"; row_heads[r] = 0; row_place[r] = 41.100
-r = 39; row_name[r] = "transpiler"; row_heads[r] = 0; row_place[r] = 42.100
-row_lines = 42.600; row_characters = 11
-array panel_title[1]
-panel_title[1] = "Share of one evaluation (%)"
-title_lines = 1
-load "stacks.gp"
+r = 2; row_name[r] = "interpreter"; row_heads[r] = 0; row_place[r] = 1.500
+r = 3; row_name[r] = "transpiler"; row_heads[r] = 0; row_place[r] = 2.500
+r = 4; row_name[r] = "gp, 256 expressions, N = 10³, fused loss"; row_heads[r] = 1; row_place[r] = 3.900
+r = 5; row_name[r] = "interpreter"; row_heads[r] = 0; row_place[r] = 4.900
+r = 6; row_name[r] = "gp, 2,048 expressions, N = 362, results in place"; row_heads[r] = 1; row_place[r] = 6.300
+r = 7; row_name[r] = "interpreter"; row_heads[r] = 0; row_place[r] = 7.300
+r = 8; row_name[r] = "gp, 250,000 expressions, N = 362, results in place"; row_heads[r] = 1; row_place[r] = 8.700
+r = 9; row_name[r] = "interpreter"; row_heads[r] = 0; row_place[r] = 9.700
+r = 10; row_name[r] = "poly, 256 expressions, N = 10³, results to host"; row_heads[r] = 1; row_place[r] = 11.100
+r = 11; row_name[r] = "interpreter"; row_heads[r] = 0; row_place[r] = 12.100
+r = 12; row_name[r] = "transpiler"; row_heads[r] = 0; row_place[r] = 13.100
+r = 13; row_name[r] = "poly, 256 expressions, N = 10³, results in place"; row_heads[r] = 1; row_place[r] = 14.500
+r = 14; row_name[r] = "interpreter"; row_heads[r] = 0; row_place[r] = 15.500
+r = 15; row_name[r] = "poly, 256 expressions, N = 10³, fused loss"; row_heads[r] = 1; row_place[r] = 16.900
+r = 16; row_name[r] = "interpreter"; row_heads[r] = 0; row_place[r] = 17.900
+row_lines = 18.400; row_characters = 11; row_room = 1
+columns = 1; title_lines = 1; stacked = 1
+load "frame.gp"
+x_log = 0; x_min = 0.0000e+00; x_max = 1.0878e+02; x_ratio = 0; x_band = 0
+array x_tic[5] = [0.00000, 25.0000, 50.0000, 75.0000, 100.000]
+array x_tic_label[5] = ["0", "25", "50", "75", "100"]
+x_label = "Share of one evaluation (%)"
+reach = 0.919
+call "stacks.gp" 1
+unset multiplot
 unset output
 }

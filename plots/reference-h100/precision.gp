@@ -11,11 +11,8 @@ s = 1; series_name[s] = "CPU"; series_kind[s] = "fill"; series_colour[s] = 1; se
 s = 2; series_name[s] = "interpreter"; series_kind[s] = "fill"; series_colour[s] = 2; series_variant[s] = 0
 s = 3; series_name[s] = "transpiler"; series_kind[s] = "fill"; series_colour[s] = 3; series_variant[s] = 0
 key_lines = 1; key_characters = 11
-footer = "256 expressions, N = 10⁶. NVIDIA H100 80GB HBM3; Intel(R) Xeon(R) Processor with 16 threads."
+footer = "Throughout: 256 expressions, N = 10⁶. NVIDIA H100 80GB HBM3; Intel(R) Xeon(R) Processor with 16 threads."
 footer_lines = 1
-note_characters = 5
-array panel_max[1]; array panel_limit[1]
-p = 1; panel_max[p] = 1.8693e+04; panel_limit[p] = 0
 array row_name[28]; array row_heads[28]; array row_place[28]
 r = 1; row_name[r] = "gp, results in place"; row_heads[r] = 1; row_place[r] = 0.500
 r = 2; row_name[r] = "CPU, Float64"; row_heads[r] = 0; row_place[r] = 1.500
@@ -45,10 +42,15 @@ r = 25; row_name[r] = "interpreter, Float64"; row_heads[r] = 0; row_place[r] = 2
 r = 26; row_name[r] = "interpreter, Float32"; row_heads[r] = 0; row_place[r] = 26.700
 r = 27; row_name[r] = "transpiler, Float64"; row_heads[r] = 0; row_place[r] = 27.700
 r = 28; row_name[r] = "transpiler, Float32"; row_heads[r] = 0; row_place[r] = 28.700
-row_lines = 29.200; row_characters = 20
-array panel_title[1]
-panel_title[1] = "Throughput (Gnodes/s)"
-title_lines = 1
-load "bars.gp"
+row_lines = 29.200; row_characters = 20; row_room = 1
+columns = 1; title_lines = 1; stacked = 0
+load "frame.gp"
+x_log = 0; x_min = 0.0000e+00; x_max = 2.1032e+04; x_ratio = 0; x_band = 0
+array x_tic[4] = [0.00000, 5000.00, 10000.0, 15000.0]
+array x_tic_label[4] = ["0", "5000", "10000", "15000"]
+x_label = "Throughput (Gnodes/s)"
+reach = 0.933
+call "bars.gp" 1
+unset multiplot
 unset output
 }

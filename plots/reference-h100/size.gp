@@ -1,7 +1,7 @@
 # Run `gnuplot size.gp` in this folder to draw the figure again.
 set encoding utf8
 name = "size"
-height = 8.46 # cm
+height = 7.96 # cm
 
 do for [format in "pdf svg"] {
 load "style.gp"
@@ -12,20 +12,23 @@ s = 2; series_name[s] = "interpreter"; series_kind[s] = "curve"; series_colour[s
 s = 3; series_name[s] = "transpiler"; series_kind[s] = "curve"; series_colour[s] = 3; series_variant[s] = 0
 key_lines = 1; key_characters = 11
 symbol(note) = ""
-footer = "generated, 128 expressions, core mix, N = 10⁶, Float64, results in place. NVIDIA H100 80GB HBM3; Intel(R)"."\n"."Xeon(R) Processor with 16 threads."
+footer = "Throughout: generated, 128 expressions, N = 10⁶, Float64, results in place. NVIDIA H100 80GB HBM3;"."\n"."Intel(R) Xeon(R) Processor with 16 threads."
 footer_lines = 2
 x_label = "Nodes per expression"
-x_log = 1; x_min = 5.7146e+00; x_max = 1.5557e+02; x_guide = 0
-array x_tic[5] = [7, 15, 31, 63, 127]
+x_log = 1; x_min = 6.0557e+00; x_max = 1.5667e+02; x_ratio = 0; x_band = 0
+array x_tic[5] = [7.00000, 15.0000, 31.0000, 63.0000, 127.000]
 array x_tic_label[5] = ["7", "15", "31", "63", "127"]
+tags = 0
 y_label = "Throughput (Gnodes/s)"
-y_log = 1; y_min = 2.4509e+01; y_max = 5.7975e+03; y_guide = 0
-array y_tic[5] = [30, 100, 300, 1000, 3000]
-array y_tic_label[5] = ["30", "100", "300", "1000", "3000"]
-columns = 1
+y_log = 1; y_min = 2.6976e+01; y_max = 5.2673e+03; y_ratio = 0; y_band = 0
+array y_tic[7] = [50.0000, 100.000, 200.000, 500.000, 1000.00, 2000.00, 5000.00]
+array y_tic_label[7] = ["50", "100", "200", "500", "1000", "2000", "5000"]
+reach = 0.995
 array panel_title[1]
 panel_title[1] = ""
 title_lines = 0
+columns = 1
 load "curves.gp"
+unset multiplot
 unset output
 }

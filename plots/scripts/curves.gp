@@ -1,34 +1,46 @@
 # Panels of curves with their intervals. Where there is no result a symbol stands at the bottom,
-# and where the result is infinite, at the top. An interval without an upper bound ends in an arrow.
+# and where the result is infinite, at the top. Results take the share `reach` of the height.
 load "frame.gp"
 y_at(share) = y_log ? y_min * (y_max / y_min)**share : y_min + share * (y_max - y_min)
-result(p, s) = only(p, s, finite(4) ? column(4) : NaN)
-from_low(p, s) = finite(4) && finite(5) ? only(p, s, column(5)) : NaN
-lacking(p, s) = only(p, s, strcol(4) eq "NaN" ? y_at(0.045) : NaN)
-infinite(p, s) = only(p, s, strcol(4) eq "Inf" ? y_at(1.02 - 0.055 * series_colour[s]) : NaN)
+least = y_min
+most = y_at(reach)
+result(s, wanted) = only(s, wanted && finite(4) ? column(4) : NaN)
+label_y(unused) = finite(4) ? column(4) : y_at(strcol(4) eq "NaN" ? 0.05 : 0.95)
+aside(s) = 1.2 * ((s - 1) % 3 - (series_count > 2 ? 1 : (series_count - 1) / 2.))
 
 do for [panel = 1:|panel_title|] {
     call "panels.gp" panel
-    if (y_guide) {
-        set arrow from graph 0, first y_guide to graph 1, first y_guide nohead back \
+    if (y_band) {
+        set object rectangle from graph 0, first 1 / 1.2 to graph 1, first 1.2 behind \
+            fillcolor rgb band_colour fillstyle solid noborder
+    }
+    if (y_ratio) {
+        set arrow from graph 0, first 1 to graph 1, first 1 nohead back \
             linecolor rgb colour[4] linewidth 0.7 * line_width
     }
-    plot for [s = 1:series_count] data using 3:(has_line(s) ? result(p, s) : NaN) \
-             with lines linestyle s, \
+    # A tag is its panel, the x and y that it points to, its place along the axis, and its text.
+    do for [t = 1:tags] {
+        if (int(word(tag[t], 1)) != p) { continue }
+        along = real(word(tag[t], 4))
+        tag_x = real(word(tag[t], 2))
+        set label word(tag[t], 5) center at graph along, 0.045 font small
+        set arrow from graph along, 0.085 to first tag_x, graph 0.15 nohead back \
+            linecolor rgb 0xaaaaaa linewidth 0.4 * line_width
+        set arrow from first tag_x, graph 0.15 to first tag_x, real(word(tag[t], 3)) nohead back \
+            linecolor rgb 0xaaaaaa linewidth 0.4 * line_width
+    }
+    plot for [s = 1:series_count] data using 3:(result(s, has_line(s))) with lines linestyle s, \
+         for [s = 1:series_count] for [c = 5:6] data \
+             using 3:(result(s, has_whisker(c) && within(c))):(0):(whisker(c)) \
+             with vectors @bar_head linecolor rgb paint(s), \
+         for [s = 1:series_count] for [c = 5:6] data \
+             using 3:(result(s, has_whisker(c) && !within(c))):(0):(whisker(c)) \
+             with vectors @arrow_head linecolor rgb paint(s), \
+         for [s = 1:series_count] data using 3:(result(s, has_marker(s))) with points linestyle s, \
          for [s = 1:series_count] data \
-             using 3:(finite(6) ? from_low(p, s) : NaN):(0):(column(6) - column(5)) \
-             with vectors heads size screen across(0.07), 90 fixed \
-             linecolor rgb paint(s) linewidth 0.7 * line_width, \
+             using 3:(label_at(is_of(s) && finite(4) && has_line(s), label_y(0))):(label_text(note(0))) \
+             with labels center font small textcolor rgb paint(s) offset character 0, 0.7, \
          for [s = 1:series_count] data \
-             using 3:(finite(6) ? NaN : from_low(p, s)):(0):(y_at(0.88) - column(5)) \
-             with vectors head size screen across(0.15), 25 fixed \
-             linecolor rgb paint(s) linewidth 0.7 * line_width, \
-         for [s = 1:series_count] data using 3:(has_marker(s) ? result(p, s) : NaN) \
-             with points linestyle s, \
-         for [s = 1:series_count] data using 3:(lacking(p, s)):(symbol(note(0))) \
-             with labels center font bold textcolor rgb paint(s) \
-             offset character series_colour[s] - 2, 0, \
-         for [s = 1:series_count] data using 3:(infinite(p, s)):(symbol(note(0))) \
-             with labels center font bold textcolor rgb paint(s)
+             using 3:(label_at(is_of(s) && !finite(4), label_y(0))):(label_text(symbol(note(0)))) \
+             with labels center font bold textcolor rgb paint(s) offset character aside(s), 0
 }
-unset multiplot

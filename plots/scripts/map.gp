@@ -4,13 +4,13 @@ unset grid
 unset border
 set xtics scale 0
 set ytics scale 0
-ink(s) = series_kind[s] eq "tint" ? 0x333333 : ink_on[series_colour[s]]
 
 do for [panel = 1:|panel_title|] {
     call "panels.gp" panel
-    plot for [s = 1:series_count] data using 5:(only(p, s, column(6))):(0.485):(0.46) \
-             with boxxyerror fillcolor rgb paint(s) fillstyle solid noborder, \
-         for [s = 1:series_count] data using 5:(only(p, s, column(6))):(note(0)) \
-             with labels center textcolor rgb ink(s) font (series_kind[s] eq "tint" ? small : small_bold)
+    plot for [s = 1:series_count] data using 5:(only(s, column(6))):(0.485):(0.46) \
+             with boxxyerror fillcolor rgb paint(s) \
+             fillstyle solid border rgb 0xcccccc linewidth 0.3 * line_width, \
+         for [s = 1:series_count] data using 5:(only(s, column(6))):(note(0)) \
+             with labels center textcolor rgb ink(s) \
+             font (series_kind[s] eq "tint" ? small : small_bold)
 }
-unset multiplot

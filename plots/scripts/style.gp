@@ -28,22 +28,23 @@ set datafile separator comma
 set datafile columnheaders
 
 # Colours 1 to 3 are the CPU, the interpreter and the transpiler. They differ in lightness as well
-# as in hue, and each has its own marker. Colour 4 is for limits and guides.
-array colour[4] = [0x2b2b2b, 0x1f83c9, 0xf0a500, 0x777777]
-array tint[4] = [0xd4d4d4, 0xcfe6f7, 0xfdefcc, 0xeeeeee]
-array ink_on[4] = [0xffffff, 0xffffff, 0x000000, 0x000000]
-array filled_marker[4] = [5, 7, 9, 13]
+# as in hue, and each has its own marker. Colour 4 is for limits and guides, and the rest for
+# entrants, in the order of the results file.
+array colour[12] = [0x2b2b2b, 0x1f83c9, 0xf0a500, 0x777777, 0x009e73, 0xd55e00, 0xcc79a7, \
+                    0x5b3a9e, 0x8c6d31, 0x56c4e9, 0x9fb81e, 0x9c1c4b]
+array filled_marker[12] = [5, 7, 9, 13, 11, 13, 15, 5, 7, 9, 11, 13]
 warning_colour = 0xb2182b
+band_colour = 0xeeeeee
 
-# Further series of one colour differ in their dashes and markers.
-array dashes[5] = ["", "-", ".", "-.", "-.."]
-marker(c, variant) = variant == 0 ? filled_marker[c] : variant == 1 ? filled_marker[c] - 1 : \
-                     variant == 2 ? 10 : variant == 3 ? 12 : 14
+# Further series of one colour, such as an evaluator's other tunings, differ in marker and in shade:
+# towards the middle first, then away from it. Dashes are kept for ceilings.
+array shades[6] = [0, 0.45, -0.45, 0.25, -0.75, -0.2]
+array further_marker[6] = [10, 12, 14, 1, 2, 3]
+marker(c, variant) = variant < 2 ? filled_marker[c] - variant : further_marker[(variant - 2) % 6 + 1]
 
 # The phases in the order in which they run, then the time that none of them accounts for.
 array phase_colour[9] = [0x332288, 0xa9a1d9, 0x882255, 0xf2c6cf, 0xaa4499, 0xddcc77, 0x117733, \
                          0x9fd8cb, 0xffffff]
-array phase_ink[9] = [0xffffff, 0, 0xffffff, 0, 0xffffff, 0, 0xffffff, 0, 0]
 
 set border 3 linewidth 0.6 * line_width linecolor rgb 0x555555
 set xtics nomirror out scale 0.5, 0.25 textcolor rgb 0

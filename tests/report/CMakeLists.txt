@@ -4,7 +4,7 @@ foreach(part escape digits)
 endforeach()
 
 warpeval_test_program(synthesise SOURCES synthesise.c LIBRARIES harness)
-foreach(part values documents)
+foreach(part values documents descriptions)
   warpeval_test(report.${part} COMMAND ${CMAKE_COMMAND} -E env
     WARPEVAL=$<TARGET_FILE:warpeval_program> SYNTHESISE=$<TARGET_FILE:synthesise>
     /usr/bin/python3 -B -m pytest -q --tb=short -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/test_${part}.py)

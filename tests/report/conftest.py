@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -23,9 +24,10 @@ def warpeval(*arguments, cwd, status=0, env=None):
     return done.stderr
 
 
-def synthesise(config, out, gpu="Imaginary GPU", slowness=1, spoil=False):
-    command = [os.environ["SYNTHESISE"], config, out, gpu, str(slowness), *["spoil"] * spoil]
-    subprocess.run(command, check=True)
+def synthesise(config, out, gpu="Imaginary GPU", slowness=1, spoil=False, entrants=()):
+    """An entrant is its name, the evaluator that it is like, its slowness and its accuracy."""
+    rest = [slowness, "spoil" if spoil else "keep", *(item for one in entrants for item in one)]
+    subprocess.run([os.environ["SYNTHESISE"], config, out, gpu, *map(str, rest)], check=True)
     return out
 
 
@@ -35,12 +37,13 @@ def read_csv(path):
 
 
 class Report:
-    def __init__(self, *files, name=None, options=()):
+    def __init__(self, *files, options=()):
         self.file = files[0]
         self.folder = self.file.parent
         self.messages = warpeval("report", *files, *options, cwd=self.folder)
-        self.plots = self.folder / "plots" / (name or self.file.stem)
-        self.tables = self.folder / "thesis_tables" / (name or self.file.stem)
+        name = re.search(r"figures to \./plots/(\S+) and", self.messages)[1]
+        self.plots = self.folder / "plots" / name
+        self.tables = self.folder / "thesis_tables" / name
 
     def figure(self, name, **where):
         pages = [self.plots / f"{name}.csv", *sorted(self.plots.glob(f"{name}-[0-9].csv"))]
@@ -61,6 +64,10 @@ class Report:
             log = (self.tables / "chapter.log").read_text(errors="replace")
             assert status == 0, log[-2000:]
         return log, pdf_text(self.tables / "chapter.pdf")
+
+
+def contents(folder, *patterns):
+    return {path.name: path.read_bytes() for pattern in patterns for path in folder.glob(pattern)}
 
 
 def pdf_text(path):

@@ -1,13 +1,14 @@
 /* Writes a results file for a config without measuring anything, so that reports on GPU results
  * can be tested without a GPU. Times follow a rough cost model with noise.
  *
- *     synthesise CONFIG OUT.h5 GPU_NAME SLOWNESS [spoil]
+ *     synthesise CONFIG OUT.h5 GPU_NAME SLOWNESS spoil|keep [ENTRANT LIKE SLOWNESS ACCURACY]...
  *
  * With `spoil`, some cells are wrong, failed or skipped. They keep their samples, which a report
- * must not show. */
+ * must not show. Each entrant has the cells of the built-in evaluator that it is like. */
 #include "store/results.h"
 #include "suite/sweep.h"
 #include "support/hdf5_id.h"
+#include "support/names.h"
 
 #include <math.h>
 
@@ -43,6 +44,7 @@ static double kernel_seconds(const cell_record *cell) {
     rate /= axes->rows_per_thread > 0 ? 1 + 1.5 / (double)axes->rows_per_thread : 1;
     rate /= axes->block_size > 0 ? 1 + 0.1 * fabs(log2((double)axes->block_size / 256)) : 1;
     rate /= axes->evaluator == WE_CPU && axes->threads > 0 ? 16 / (double)axes->threads : 1;
+    rate /= axes->output == OUTPUT_FIT ? 4.0 * (double)cell->settings.iterations : 1;
     double launches = axes->launch > 0 ? (double)axes->expressions : 1;
     return 1e-5 * launches + (double)cell->workload.nodes * (double)axes->rows / rate;
 }
@@ -123,7 +125,54 @@ static void spoil(cell_record *cell) {
         cell->reason = g_intern_string("planted: x_1 ^ 2 & 100%");
 }
 
-static bool synthesise(char **argv, bool spoilt, GError **error) {
+static cell_record *add_cell(const model *machine, result_set *results, const planned_cell *planned,
+                             const workload_record *workload) {
+    cell_record *cell = results_add_cell(results, &planned->axes);
+    const cell_axes *axes = &cell->axes;
+    cell->workload = *workload;
+    g_array_append_vals(cell->sweeps, planned->sweeps->data, planned->sweeps->len);
+    cell->settings = *axes;
+    cell->settings.threads = axes->threads ? axes->threads : 16;
+    cell->settings.rows_per_thread = axes->rows_per_thread ? axes->rows_per_thread : 8;
+    cell->settings.block_size = axes->block_size ? axes->block_size : 896;
+    cell->settings.iterations = axes->iterations ? axes->iterations : 100;
+    if (axes->expressions_per_module == AUTOMATIC)
+        cell->settings.expressions_per_module = 32;
+    cell->sampling = planned->sampling;
+    cell->run = 0;
+    cell->status = CELL_OK;
+    cell->nonfinite = 0;
+    for (int64_t round = 0; round < cell->sampling.rounds; round++)
+        add_round(machine, cell);
+    if (cell_on_gpu(cell))
+        add_counters(machine, cell);
+    if (axes->output == OUTPUT_FIT) {
+        cell->mean_iterations = sqrt((double)cell->settings.iterations);
+        cell->loss_ratio = 0.1 / cell->mean_iterations * noise(machine, 0.1);
+        /* A set whose name starts so has no best losses. */
+        if (!g_str_has_prefix(axes->set, "unsolved"))
+            cell->reached = (1 - 1 / cell->mean_iterations) * noise(machine, 0.1);
+    }
+    return cell;
+}
+
+/* `entrant` is its four arguments. */
+static bool add_entrant(model machine, result_set *results, const planned_cell *planned,
+                        const workload_record *workload, char **entrant, GError **error) {
+    if (!g_str_equal(entrant[1], axis_text(&planned->axes, AXIS_EVALUATOR)))
+        return true;
+    if (!evaluator_admit(entrant[0], error))
+        return false;
+    machine.slowness *= g_ascii_strtod(entrant[2], NULL);
+    cell_record *cell = add_cell(&machine, results, planned, workload);
+    cell->device = built_in_device(cell->axes.evaluator);
+    cell->axes.evaluator = find_name(known_evaluators, entrant[0]);
+    cell->accuracy = g_ascii_strtod(entrant[3], NULL);
+    cell->entrant_version = g_intern_string("version 1.0");
+    return true;
+}
+
+static bool synthesise(char **argv, GError **error) {
     const char *text = config_load_text(argv[1], error);
     g_autoptr(suite_config) config = text ? config_parse(argv[1], text, error) : NULL;
     if (!config)
@@ -135,32 +184,23 @@ static bool synthesise(char **argv, bool spoilt, GError **error) {
     model machine = {random, g_ascii_strtod(argv[4], NULL)};
     describe_machine(results_add_run(results), config->name, argv[3]);
     for (guint i = 0; plan && i < plan->len; i++) {
-        const planned_cell *planned = &g_array_index(plan, planned_cell, i);
-        cell_record *cell = results_add_cell(results, &planned->axes);
-        if (!workload_describe(cache, &cell->axes, &cell->workload, error))
+        const planned_cell *planned = PLANNED_AT(plan, i);
+        workload_record workload;
+        if (!workload_describe(cache, &planned->axes, &workload, error))
             return false;
-        g_array_append_vals(cell->sweeps, planned->sweeps->data, planned->sweeps->len);
-        cell->settings = cell->axes;
-        cell->settings.rows_per_thread =
-            cell->axes.rows_per_thread ? cell->axes.rows_per_thread : 8;
-        cell->settings.expressions_per_module = 32;
-        cell->sampling = planned->sampling;
-        cell->run = 0;
-        cell->status = CELL_OK;
-        cell->nonfinite = 0;
-        for (int64_t round = 0; round < cell->sampling.rounds; round++)
-            add_round(&machine, cell);
-        if (cell->axes.evaluator != WE_CPU)
-            add_counters(&machine, cell);
-        if (spoilt)
+        cell_record *cell = add_cell(&machine, results, planned, &workload);
+        if (g_str_equal(argv[5], "spoil"))
             spoil(cell);
+        for (char **entrant = argv + 6; *entrant; entrant += 4)
+            if (!add_entrant(machine, results, planned, &workload, entrant, error))
+                return false;
     }
     return plan && results_write(results, argv[2], error);
 }
 
 int main(int argc, char **argv) {
-    g_assert(argc == 5 || argc == 6);
+    g_assert(argc >= 6 && (argc - 6) % 4 == 0);
     hdf5_start();
     g_autoptr(GError) error = NULL;
-    return synthesise(argv, argc == 6, &error) ? EXIT_FINE : report_failure(error);
+    return synthesise(argv, &error) ? EXIT_FINE : report_failure(error);
 }

@@ -1,12 +1,10 @@
 """Plotted and tabled values against ones computed here, with SciPy, from the raw samples."""
 
-import math
 import re
 
-import h5py
 import numpy as np
 import pytest
-from scipy import stats
+from raw import Raw, assert_plotted, assert_tabled, over_rounds, round_medians, welch_ratio
 
 ROWS = [1000, 10000, 100000, 1000000]
 TITLES = {"cpu": "CPU", "interpreter": "interpreter", "transpiler": "transpiler"}
@@ -14,88 +12,9 @@ OUTPUTS = {"host": "results to host", "device": "results in place", "loss": "fus
 CASES = [(name, output) for name in ("gp", "poly") for output in OUTPUTS]
 
 
-class Raw:
-    def __init__(self, path):
-        with h5py.File(path) as file:
-            for table in ("runs", "cells", "samples", "modules"):
-                setattr(self, table, {name: column[:] for name, column in file[table].items()})
-
-    def cell(self, name, evaluator, rows, output, **others):
-        """The one cell with these axes, and every option that `others` lacks at its default."""
-        if evaluator == "cpu" and output == "device":
-            output = "host"
-        wanted = {
-            "set": name,
-            "evaluator": evaluator,
-            "rows": rows,
-            "output": output,
-            "expressions": 256,
-        }
-        wanted |= {"precision": "f64", "steps": 1, "optimise": "batch"}
-        if evaluator != "cpu":
-            wanted |= {"rows_per_thread": 0, "block_size": 0, "launch": "batch"}
-        if evaluator == "interpreter":
-            wanted |= {"mapping": "warp"}
-        matches = [
-            self.cells[key] == (value.encode() if isinstance(value, str) else value)
-            for key, value in (wanted | others).items()
-        ]
-        (index,) = np.flatnonzero(np.all(matches, axis=0))
-        return index
-
-    def medians(self, cell, kind, column="wall"):
-        chosen = (self.samples["cell"] == cell) & (self.samples["kind"] == kind.encode())
-        return round_medians(self.samples["round"][chosen], self.samples[column][chosen])
-
-    def time(self, cell, kind="steady"):
-        return over_rounds(self.medians(cell, kind))
-
-    def throughput(self, cell):
-        value, low, high = self.time(cell)
-        gnodes = self.cells["nodes"][cell] * self.cells["rows"][cell] / 1e9
-        return gnodes / value, gnodes / high, gnodes / low
-
-
-def round_medians(rounds, values):
-    return np.array([np.median(values[rounds == number]) for number in np.unique(rounds)])
-
-
-def over_rounds(medians):
-    logs = np.log(medians)
-    low, high = stats.t.interval(0.95, len(logs) - 1, logs.mean(), stats.sem(logs))
-    return np.exp([logs.mean(), low, high])
-
-
-def welch_ratio(numerators, denominators):
-    top, bottom = np.log(numerators), np.log(denominators)
-    errors = np.array([stats.sem(top), stats.sem(bottom)]) ** 2
-    freedom = errors.sum() ** 2 / (errors**2 / [len(top) - 1, len(bottom) - 1]).sum()
-    centre = top.mean() - bottom.mean()
-    return np.exp([centre, *stats.t.interval(0.95, freedom, centre, math.sqrt(errors.sum()))])
-
-
 @pytest.fixture(scope="module")
 def raw(thesis):
     return Raw(thesis.file)
-
-
-def assert_plotted(marks, expected):
-    (mark,) = marks
-    plotted = [float(mark[key]) for key in ("y", "low", "high")][: len(expected)]
-    assert plotted == pytest.approx(list(expected), rel=1e-6)
-
-
-def assert_tabled(rows, column, expected):
-    """The value is right to its last digit, which is finer than the interval that encloses it."""
-    (row,) = rows
-    value, low, high = expected
-    whole, _, decimals = row[column].partition(".")
-    unit = 10.0 ** (-len(decimals) if decimals else len(whole) - len(whole.rstrip("0")))
-    half_width = (high - low) / 2
-    assert abs(float(row[column]) - value) <= min(unit / 2, half_width / 6) * 1.001
-    assert unit > half_width / 30
-    assert low - half_width / 3 <= float(row[column + "_low"]) <= low
-    assert high <= float(row[column + "_high"]) <= high + half_width / 3
 
 
 @pytest.mark.parametrize("name, output", CASES)
@@ -111,28 +30,65 @@ def test_times_and_speedups(thesis, raw, name, output):
             assert_plotted(thesis.figure("first-call", **at), raw.time(cell, "first"))
             assert_plotted(thesis.figure("throughput", **at), raw.throughput(cell))
             row = {"group": group, "rows": str(rows), "evaluator": title}
-            assert_tabled(thesis.table("times", **row), "time_ms", 1e3 * raw.time(cell))
-            assert_tabled(thesis.table("times", **row), "gnodes_per_second", raw.throughput(cell))
+            assert_tabled(thesis.table("times", **row), "steady_seconds", raw.time(cell))
+            assert_tabled(
+                thesis.table("throughput", **row), "gnodes_per_second", raw.throughput(cell)
+            )
             if evaluator == "cpu":
                 continue
-            for kind, label, column in [
-                ("steady", "steady state", "steady"),
-                ("first", "first call", "first_call"),
+            for kind, suffix, column in [
+                ("steady", "", "speedup"),
+                ("first", "-first", "first_speedup"),
             ]:
                 ratio = welch_ratio(raw.medians(cpu, kind), raw.medians(cell, kind))
-                at["series_name"] = f"{title}, {label}"
-                assert_plotted(thesis.figure("speedup", **at), ratio)
-                assert_tabled(thesis.table("speedups", **row), column, ratio)
+                assert_plotted(thesis.figure("speedup" + suffix, **at), ratio)
+                assert_tabled(thesis.table("speedups" + suffix, **row), column, ratio)
+
+        cells = [raw.cell(name, own, rows, output) for own in ("interpreter", "transpiler")]
+        lead = welch_ratio(*(raw.medians(cell, "steady") for cell in cells))
+        assert_plotted(thesis.figure("lead-rows", **at), lead)
+        assert_tabled(thesis.table("lead", **row), "speedup_interpreter", lead)
+    heading = f"256 expressions, N\u00a0=\u00a010⁶, Float64, {OUTPUTS[output]}"
+    assert_plotted(thesis.figure("lead", group_name=heading, row_name=name), lead)
+
+
+def test_the_overview_has_every_workload(thesis, raw):
+    keys = ("set", "expressions", "size", "mix", "precision", "output")
+    interpreted = np.flatnonzero(raw.cells["evaluator"] == b"interpreter")
+    workloads = {tuple(raw.cells[key][cell] for key in keys) for cell in interpreted}
+    marks = thesis.figure("overview", panel="1", series_name="interpreter")
+    assert len(marks) >= len({one for one in workloads if one[-1] != b"fit"}) >= 20
+
+
+def test_times_against_steps_and_expressions(thesis, raw):
+    at = {"panel_name": "N\u00a0=\u00a010⁵", "x": "100", "series_name": "transpiler"}
+    cell = raw.cell("gp", "transpiler", 100000, "loss", steps=100)
+    assert_plotted(thesis.figure("steps", **at), raw.time(cell, "job"))
+    cell = raw.cell("gp", "interpreter", 362, "device", expressions=250000)
+    assert_plotted(
+        thesis.figure("expressions", x="250000", series_name="interpreter"), raw.time(cell)
+    )
+
+
+def test_block_size_shows_the_default_where_it_ran(thesis, raw):
+    cell = raw.cell("gp", "interpreter", 1000000, "device")
+    marks = thesis.figure(
+        "block-size", x="896", series_name="interpreter, 8 rows a thread: the default"
+    )
+    assert_plotted(marks, raw.throughput(cell))
 
 
 @pytest.mark.parametrize("rows", ROWS)
 def test_break_even_is_where_the_two_totals_meet(thesis, raw, rows):
     at = {"panel_name": "gp, fused loss", "x": str(rows)}
-    (mark,) = thesis.figure("break-even", series_name="transpiler overtakes the interpreter", **at)
+    (mark,) = thesis.figure(
+        "break-even", series_name="transpiler, break-even against interpreter", **at
+    )
     cells = [raw.cell("gp", name, rows, "loss") for name in ("interpreter", "transpiler")]
     totals = [raw.time(c, "first")[0] + (float(mark["y"]) - 1) * raw.time(c)[0] for c in cells]
     assert totals[0] == pytest.approx(totals[1])
     assert float(mark["low"]) < float(mark["y"]) < float(mark["high"])
+    assert "95%" not in (thesis.tables / "break-even.md").read_text()
 
 
 def test_the_map_names_the_winner_and_says_what_was_measured(thesis, raw):
@@ -148,6 +104,9 @@ def test_the_map_names_the_winner_and_says_what_was_measured(thesis, raw):
     jobs = [raw.time(cell, "first")[0] + 9999 * raw.time(cell)[0] for cell in cells]
     lead = pytest.approx(jobs[0] / jobs[1], rel=0.05)
     assert tile(1000000, 10000) == ("transpiler, extrapolated", lead)
+    level = thesis.figure("winner", series_name="no winner")
+    assert level and all("≈" in mark["note"] for mark in level)
+    assert not [mark for mark in thesis.figure("winner") if mark["note"].endswith(" 1.0")]
 
 
 @pytest.mark.parametrize("route, title", [("driver", "driver JIT"), ("nvjitlink", "nvJitLink")])
@@ -162,7 +121,7 @@ def test_jit_times(thesis, raw, route, title):
     expected = over_rounds(raw.medians(cell, "first", "compile")) / 32
     assert_plotted(thesis.figure("jit-expression", **at), expected)
 
-    at = {"panel_name": "4 expressions a module", "series_name": f"{title}, cold"}
+    at = {"panel_name": "4 expressions a module", "series_name": f"transpiler, {title}, cold"}
     corners = thesis.figure("jit-distribution", **at)[1::2]
     assert len(corners) == len(loads)
     for corner in corners:
@@ -180,14 +139,17 @@ def test_phases_limits_and_counters(thesis, raw):
     seconds = raw.time(cell)[0]
     result_bytes, instructions = 256 * 8e6, raw.cells["work"][cell] * 1e6
     share = 100 * result_bytes / seconds / raw.runs["gpu_write_bytes_per_second"][0]
-    assert_plotted(thesis.figure("limits", panel="1", **at), [share])
+    at = {
+        "group_name": "256 expressions, N\u00a0=\u00a010⁶, Float64, results in place",
+        "row_name": "gp",
+    }
+    assert_plotted(thesis.figure("limits", panel="2", series_name="interpreter", **at), [share])
     marks = thesis.figure("roofline", series_name="interpreter")
     places = [[float(mark["x"]), float(mark["y"])] for mark in marks]
     assert pytest.approx([instructions / result_bytes, instructions / seconds / 1e9]) in places
 
     at = {"panel_name": "gp", "x": "1000000"}
-    own = at | {"panel_name": "gp, interpreter"}
-    marks = thesis.figure("occupancy", series_name="interpreter, achieved", **own)
+    marks = thesis.figure("occupancy", series_name="interpreter, achieved", **at)
     assert_plotted(marks, [raw.cells["achieved_occupancy"][cell]])
     divergent = raw.cell("gp", "interpreter", 1000000, "device", mapping="thread")
     marks = thesis.figure("divergence", series_name="interpreter, thread per expression", **at)

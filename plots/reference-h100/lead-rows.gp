@@ -1,0 +1,37 @@
+# Run `gnuplot lead-rows.gp` in this folder to draw the figure again.
+set encoding utf8
+name = "lead-rows"
+height = 13.35 # cm
+
+do for [format in "pdf svg"] {
+load "style.gp"
+array series_name[1]; array series_kind[1]
+array series_colour[1]; array series_variant[1]
+s = 1; series_name[s] = "transpiler"; series_kind[s] = "curve"; series_colour[s] = 3; series_variant[s] = 0
+key_lines = 1; key_characters = 10
+symbol(note) = ""
+footer = "A whisker with an arrow goes on beyond the axis. Throughout: 256 expressions, Float64. NVIDIA H100 80GB"."\n"."HBM3; Intel(R) Xeon(R) Processor with 16 threads."
+footer_lines = 2
+x_label = "Rows N"
+x_log = 1; x_min = 7.0795e+02; x_max = 1.6495e+06; x_ratio = 0; x_band = 0
+array x_tic[4] = [1000.00, 10000.0, 100000., 1.00000e+06]
+array x_tic_label[4] = ["10³", "10⁴", "10⁵", "10⁶"]
+tags = 0
+y_label = "Transpiler over interpreter (×)"
+y_log = 1; y_min = 2.1824e-01; y_max = 1.7721e+00; y_ratio = 1; y_band = 1
+array y_tic[7] = [0.300000, 0.400000, 0.600000, 0.800000, 1.00000, 1.20000, 1.50000]
+array y_tic_label[7] = ["0.3", "0.4", "0.6", "0.8", "1", "1.2", "1.5"]
+reach = 0.995
+array panel_title[6]
+panel_title[1] = "gp, results to host"
+panel_title[2] = "gp, results in place"
+panel_title[3] = "gp, fused loss"
+panel_title[4] = "poly, results to host"
+panel_title[5] = "poly, results in place"
+panel_title[6] = "poly, fused loss"
+title_lines = 1
+columns = 3
+load "curves.gp"
+unset multiplot
+unset output
+}
