@@ -27,6 +27,7 @@ struct we_engine {
     observer watcher;
     interruption interrupt;
     kept_batch one_shot;
+    word_stock stock;
     void *state;
 };
 
@@ -85,7 +86,7 @@ struct backend {
     we_batch_options one_shot_options;
 
     /* The evaluator may read all of a panel, padding included. */
-    int64_t (*choose_stride)(int64_t rows, we_precision precision);
+    int64_t (*choose_stride)(const we_array *x, we_precision precision);
 
     int64_t (*row_of_target)(int64_t place); /* for Float32 data; NULL if they are in order */
 

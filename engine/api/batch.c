@@ -17,7 +17,7 @@ static int common_columns_allowed(const we_batch *batch, const we_data *data, in
 }
 
 static bool lower_all(we_batch *batch, const we_data *data, const source *input, we_error *error) {
-    const we_engine *engine = batch->engine;
+    we_engine *engine = batch->engine;
     we_optimise level = batch->options.optimise;
     bool compiled = engine->backend->compiles;
     common_subtrees common;
@@ -35,7 +35,8 @@ static bool lower_all(we_batch *batch, const we_data *data, const source *input,
     if (compiled) /* its slots are registers; only the common subtrees are interpreted */
         options.near_slots = INT32_MAX;
     slope_rules rules = {0};
-    wanted_programs wanted[] = {{options, &batch->expressions}, {options, &batch->slopes}};
+    wanted_programs wanted[] = {{options, &batch->expressions, &engine->stock},
+                                {options, &batch->slopes, &engine->stock}};
     wanted[1].options.rules = &rules;
     wanted[1].options.simplify = true;
     wanted[1].options.near_slots = INT32_MAX;

@@ -114,7 +114,7 @@ we_status we_data_from_arrays(we_engine *engine, const we_array *x, const we_arr
         !check_column(engine, weights, x->rows, "weights", &failure))
         return conclude(false, &failure, error);
     we_data *made = malloc(sizeof *made);
-    int64_t stride = engine->backend->choose_stride(x->rows, precision);
+    int64_t stride = engine->backend->choose_stride(x, precision);
     if (made)
         *made = (we_data){engine,
                           precision,

@@ -42,6 +42,7 @@ we_status we_engine_create(const we_engine_options *options, we_engine **engine,
 void we_engine_destroy(we_engine *engine) {
     if (engine && engine->backend) {
         forget_one_shot(engine);
+        free_stock(&engine->stock);
         engine->backend->stop(engine);
     }
     free(engine);

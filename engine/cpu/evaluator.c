@@ -7,6 +7,8 @@
 
 enum {
     TILE_ROWS = 4096,
+    MAX_PADDED_COLUMNS = 10000,
+    OVERHANG_BYTES = MAX_BLOCK_ROWS * sizeof(double), /* a block may read this far past the end */
     STREAMING_BYTES = 64 << 20,
     MAX_PARTIAL_SUMS = 1 << 18,
     ITEMS_PER_THREAD = 16,
@@ -41,7 +43,9 @@ static void stop(we_engine *engine) {
 
 static bool allocate(we_engine *engine, int64_t bytes, void **memory, we_error *error) {
     (void)engine;
-    *memory = aligned_alloc(64, (size_t)round_up(larger(bytes, 1), 64));
+    *memory = aligned_alloc(64, (size_t)round_up(bytes + OVERHANG_BYTES, 64));
+    if (*memory)
+        memset((char *)*memory + bytes, 0, OVERHANG_BYTES);
     return *memory || OUT_OF_MEMORY(error);
 }
 
@@ -50,10 +54,12 @@ static void release(we_engine *engine, void *memory) {
     free(memory);
 }
 
-/* One panel holds all the rows. An odd number of cache lines keeps columns off the same sets. */
-static int64_t choose_stride(int64_t rows, we_precision precision) {
-    (void)precision;
-    return round_up(rows + MAX_BLOCK_ROWS, 64) + 32;
+/* One panel holds all the rows. An odd number of cache lines keeps columns off the same sets. Where
+ * padding every column to whole blocks would dwarf the data, a block reads on into the next one. */
+static int64_t choose_stride(const we_array *x, we_precision precision) {
+    if (x->columns > MAX_PADDED_COLUMNS)
+        return round_up(larger(x->rows, 1), 64 / (int64_t)size_of(precision));
+    return round_up(x->rows + MAX_BLOCK_ROWS, 64) + 32;
 }
 
 static bool copy(const we_data *data, void *to, int64_t columns, we_error *error) {

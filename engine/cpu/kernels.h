@@ -12,7 +12,7 @@ enum { MAX_BLOCK_ROWS = 128, MAX_SLOT_BYTES = 512 };
 typedef struct {
     const word *words;
     const word *instructions;
-    const void *columns; /* [columns][stride], aligned, padded to whole blocks */
+    const void *columns; /* [columns][stride], aligned; whole blocks can be read */
     int64_t stride;
     int64_t first_row, end_row; /* the first is a multiple of MAX_BLOCK_ROWS */
     void *slots;

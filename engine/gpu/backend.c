@@ -1,6 +1,7 @@
 /* Engines, data and batches on a GPU. */
 #include "gpu/gpu.h"
 
+#include "gpu/driver/blocks.h"
 #include "gpu/driver/transfer.h"
 
 #include <string.h>
@@ -22,7 +23,7 @@ void stop_on_gpu(we_engine *engine) {
 
 bool allocate_on_gpu(we_engine *engine, int64_t bytes, void **memory, we_error *error) {
     card *gpu = card_of(engine);
-    return enter_card(gpu, error) && leave_card(gpu, allocate_on_card(gpu, bytes, memory, error));
+    return enter_card(gpu, error) && leave_card(gpu, take_block(gpu, bytes, memory, error));
 }
 
 void release_on_gpu(we_engine *engine, void *memory) {
@@ -34,9 +35,9 @@ void release_on_gpu(we_engine *engine, void *memory) {
     }
 }
 
-int64_t panel_rows(int64_t rows, we_precision precision) {
-    (void)rows;
-    return STRIP_BYTES / (int64_t)size_of(precision);
+int64_t gpu_stride(const we_array *x, we_precision precision) {
+    (void)x;
+    return panel_rows(precision);
 }
 
 int64_t row_of_target(int64_t place) {
@@ -62,21 +63,37 @@ static int64_t entry_bytes(const programs *all) {
     return (all->count + 1) * (int64_t)sizeof(entry);
 }
 
-/* The entries, and then the parts one after another. */
-static void produce_programs(const void *context, int64_t offset, int64_t bytes, void *out,
-                             int threads) {
-    const programs *all = context;
-    for (int64_t part = -1, start = 0; part < all->part_count; part++) {
+typedef struct {
+    const programs *all;
+    int64_t offset, bytes;
+    char *out;
+} program_copy;
+
+enum { SHARE_BYTES = 64 << 10 };
+
+/* On the card the entries come first, and then the parts one after another. */
+static void copy_share(void *context, int64_t share, int thread) {
+    (void)thread;
+    const program_copy *job = context;
+    const programs *all = job->all;
+    int64_t first = job->offset + share * SHARE_BYTES;
+    int64_t last = smaller(first + SHARE_BYTES, job->offset + job->bytes);
+    for (int64_t part = -1, start = 0; start < last; part++) {
         const char *from =
             part < 0 ? (const char *)all->entries : (const char *)all->parts[part].words.items;
         int64_t end = start + (part < 0 ? entry_bytes(all)
                                         : all->parts[part].words.count * (int64_t)sizeof(word));
-        int64_t low = larger(start, offset), high = smaller(end, offset + bytes);
+        int64_t low = larger(start, first), high = smaller(end, last);
         if (low < high)
-            copy_on_threads((char *)out + (low - offset), from + (low - start), high - low,
-                            threads);
+            memcpy(job->out + (low - job->offset), from + (low - start), (size_t)(high - low));
         start = end;
     }
+}
+
+static void produce_programs(const void *context, int64_t offset, int64_t bytes, void *out,
+                             int threads) {
+    run_in_parallel(divide_up(bytes, SHARE_BYTES), threads, copy_share,
+                    &(program_copy){context, offset, bytes, out});
 }
 
 static bool place_programs(card *gpu, const programs *all, resident_programs *out,
@@ -87,7 +104,7 @@ static bool place_programs(card *gpu, const programs *all, resident_programs *ou
         return true;
     int64_t bytes = entry_bytes(all) + all->entries[all->count].start * (int64_t)sizeof(word);
     void *memory;
-    if (!allocate_on_card(gpu, bytes + READ_AHEAD_BYTES, &memory, error))
+    if (!take_block(gpu, bytes + READ_AHEAD_BYTES, &memory, error))
         return false;
     out->entries = memory;
     out->words = (word *)(out->entries + all->count + 1);

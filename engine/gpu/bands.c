@@ -10,7 +10,7 @@ int64_t choose_chunk_rows(const we_batch *batch, int64_t rows, int64_t expressio
     int64_t lanes = batch->options.mapping == WE_THREAD_PER_EXPRESSION ? 1 : WARP_SIZE;
     int64_t items = MIN_ITEMS_PER_WARP * resident_warps(batch) * WARP_SIZE / lanes;
     int64_t pass = lanes * batch->options.rows_per_thread;
-    int64_t strip = panel_rows(rows, batch->precision);
+    int64_t strip = panel_rows(batch->precision);
     int64_t most = smaller(evaluator_of(batch)->longest_chunk(batch, loss), strip);
     int64_t enough = divide_up(rows, divide_up(items, expressions)), chunk = pass;
     for (int64_t longer = pass; chunk < enough && longer <= most; longer += pass)

@@ -1,6 +1,7 @@
 /* What callers may do with a GPU engine's card besides evaluating. */
 #include "gpu/gpu.h"
 
+#include "gpu/driver/blocks.h"
 #include "gpu/driver/timeline.h"
 #include "gpu/driver/transfer.h"
 
@@ -45,6 +46,7 @@ we_status we_device_allocate(we_engine *engine, int64_t bytes, void **memory, we
                     &failure, error);
 }
 
+/* This is no kept block, so the driver waits for any work of the caller's that still uses it. */
 void we_device_free(we_engine *engine, void *memory) {
     if (we_engine_context(engine))
         engine->backend->release(engine, memory);
@@ -74,6 +76,8 @@ we_status we_device_free_bytes(we_engine *engine, int64_t *bytes, we_error *erro
     we_error failure;
     size_t available = 0, total;
     card *gpu = enter_engine(engine, bytes, &failure);
+    if (gpu)
+        free_idle_blocks(gpu);
     bool ok =
         gpu && leave_card(gpu, check_cuda(&gpu->cuda, gpu->cuda.cuMemGetInfo(&available, &total),
                                           "cuMemGetInfo", &failure));

@@ -56,13 +56,13 @@ struct gpu_evaluator {
 
 /* The members of a GPU evaluator's backend that are the same for all, and their functions. */
 #define SHARED_GPU_BACKEND                                                                         \
-    .choose_stride = panel_rows, .row_of_target = row_of_target, .tally = tally_on_gpu,            \
+    .choose_stride = gpu_stride, .row_of_target = row_of_target, .tally = tally_on_gpu,            \
     .start = start_on_gpu, .stop = stop_on_gpu, .allocate = allocate_on_gpu,                       \
     .release = release_on_gpu, .copy = copy_on_gpu, .upload = upload_to_gpu,                       \
     .prepare = prepare_on_gpu, .discard = discard_on_gpu, .evaluate = evaluate_on_gpu,             \
     .measure = measure_gpu
 
-int64_t panel_rows(int64_t rows, we_precision precision);
+int64_t gpu_stride(const we_array *x, we_precision precision);
 int64_t row_of_target(int64_t place);
 bool start_on_gpu(we_engine *engine, we_error *error);
 void stop_on_gpu(we_engine *engine);
@@ -94,6 +94,10 @@ static inline int64_t resident_warps(const we_batch *batch) {
 
 static inline int warps_per_block(const we_batch *batch) {
     return batch->options.block_size / WARP_SIZE;
+}
+
+static inline int64_t panel_rows(we_precision precision) {
+    return STRIP_BYTES / (int64_t)size_of(precision);
 }
 
 /* Of one warp. */

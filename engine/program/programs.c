@@ -12,6 +12,8 @@ enum { MIN_PART = 128, PARTS_PER_THREAD = 4, TIMED_EVERY = 16 };
 /* This share of a part is lowered before room is made for the rest. */
 enum { TRIAL_SHARE = 16 };
 
+enum { MAX_STOCKED_WORDS = 4 << 20 };
+
 /* One thread's share of one set of programs. */
 typedef struct {
     programs *out;
@@ -48,6 +50,31 @@ static bool allocate_programs(programs *out, const lowering_options *options, in
         return OUT_OF_MEMORY(error);
     out->part_count = divide_up(count, out->part_size);
     return true;
+}
+
+static void draw_from_stock(programs *out, word_stock *stock) {
+    out->stock = stock;
+    for (int64_t part = 0; stock && stock->count > 0 && part < out->part_count; part++) {
+        out->parts[part].words = stock->arrays[--stock->count];
+        stock->words -= out->parts[part].words.capacity;
+    }
+}
+
+static void return_to_stock(word_stock *stock, word_array words) {
+    if (!stock || stock->count == COUNT_OF(stock->arrays) ||
+        stock->words + words.capacity > MAX_STOCKED_WORDS) {
+        free(words.items);
+        return;
+    }
+    words.count = 0;
+    stock->arrays[stock->count++] = words;
+    stock->words += words.capacity;
+}
+
+void free_stock(word_stock *stock) {
+    while (stock->count > 0)
+        free(stock->arrays[--stock->count].items);
+    stock->words = 0;
 }
 
 static bool write_program(program_writer *self, const node *nodes, int64_t count, entry *program) {
@@ -137,16 +164,16 @@ static bool lower_part(void *workers, int64_t part, int thread, we_error *error)
     const programs *all = self->writers[0].out;
     int64_t first = part * all->part_size, end = end_of_part(all, part);
     int64_t trial = (end - first) / TRIAL_SHARE;
+    for (program_writer *each = self->writers; each < self->writers + self->writer_count; each++)
+        each->part = each->out->parts[part];
     bool ok = true;
     for (int64_t index = first; ok && index < end; index++) {
         if (index % TIMED_EVERY == 0 && is_interrupted(self->interrupt, thread))
             break;
         ok = (index != first + trial || make_room(self)) && lower_expression(self, index);
     }
-    for (program_writer *each = self->writers; each < self->writers + self->writer_count; each++) {
+    for (program_writer *each = self->writers; each < self->writers + self->writer_count; each++)
         each->out->parts[part] = each->part;
-        each->part = (program_part){0};
-    }
     if (!ok)
         *error = self->error;
     return ok;
@@ -192,6 +219,7 @@ bool lower_together(const source *input, const wanted_programs *wanted, int want
         if (!allocate_programs(wanted[i].out, &wanted[i].options, input->expressions.count, threads,
                                error))
             return false;
+        draw_from_stock(wanted[i].out, wanted[i].stock);
     }
     int64_t parts = wanted->out->part_count, worker_count = clamp(parts, 1, threads);
     worker *workers = malloc((size_t)worker_count * sizeof *workers);
@@ -220,7 +248,7 @@ bool lower_together(const source *input, const wanted_programs *wanted, int want
 
 bool lower_batch(const source *input, const lowering_options *options, bool skip_invalid,
                  int threads, const observer *watcher, programs *out, we_error *error) {
-    return lower_together(input, &(wanted_programs){*options, out}, 1, skip_invalid, threads,
+    return lower_together(input, &(wanted_programs){*options, out, NULL}, 1, skip_invalid, threads,
                           watcher, error);
 }
 
@@ -250,8 +278,8 @@ bool lower_common(const lowering_options *options, programs *out, we_error *erro
 }
 
 void free_programs(programs *all) {
-    for (int64_t part = 0; part < all->part_count; part++)
-        free(all->parts[part].words.items);
+    for (int64_t part = all->part_count - 1; part >= 0; part--)
+        return_to_stock(all->stock, all->parts[part].words);
     free(all->parts);
     free(all->entries);
     free(all->nodes);

@@ -14,6 +14,16 @@ typedef struct {
     int64_t first_parameter; /* among the batch's parameters */
 } program_part;
 
+/* Freed parts' words, kept for the next batch: malloc would hand their pages back to the system,
+ * and every generation of a search would fault them in again. */
+typedef struct {
+    word_array arrays[512];
+    int count;
+    int64_t words; /* their capacity */
+} word_stock;
+
+void free_stock(word_stock *stock);
+
 typedef struct {
     int64_t count;
     entry *entries;      /* [count + 1]; the last holds the totals of words and parameters */
@@ -21,6 +31,7 @@ typedef struct {
     uint8_t *statuses;   /* [count] */
     slope_shape *shapes; /* [count], or NULL unless these are programs of slopes */
     program_part *parts;
+    word_stock *stock; /* where the parts' words come from and go back to, or NULL */
     int64_t part_count, part_size;
     int slots;                           /* the most that a program needs */
     int64_t operations[OPERATION_COUNT]; /* done on each row, by all the programs */
@@ -34,6 +45,7 @@ bool lower_batch(const source *input, const lowering_options *options, bool skip
 typedef struct {
     lowering_options options;
     programs *out;
+    word_stock *stock; /* or NULL; it must outlive `out` */
 } wanted_programs;
 
 /* Parses each expression once, for the ordinary programs and, if `wanted_count` is 2, those of

@@ -179,4 +179,25 @@ static void every_allocation_fails_in_turn(void **state) {
     dlclose(library);
 }
 
-TEST_GROUP(faults, cmocka_unit_test(every_allocation_fails_in_turn))
+/* The stand-in counts what is taken from it. */
+static void later_generations_take_nothing_from_the_driver(void **state) {
+    (void)state;
+    if (COMPILES)
+        skip();
+    void *library = dlopen("libcuda.so.1", RTLD_NOW);
+    allocator driver = {dlsym(library, "watch_driver"),
+                        .stop = dlsym(library, "stop_watching_driver")};
+    g_autoptr(test_job) job = varied_job(362);
+    for (int generation = 0; driver.watch && generation < 4; generation++) {
+        driver.watch(-1);
+        add_random_trees(job, 1, 10, CORE);
+        job_prepare(job);
+        g_free(job_evaluate(job, WE_OUTPUT_LOSS));
+        job_release(job);
+        assert_int_equal(driver.stop().calls > 0, generation == 0);
+    }
+    dlclose(library);
+}
+
+TEST_GROUP(faults, cmocka_unit_test(every_allocation_fails_in_turn),
+           cmocka_unit_test(later_generations_take_nothing_from_the_driver))

@@ -88,6 +88,7 @@ static void more_variables_and_parameters_than_16_bits_count(void **state) {
     job_add(job, "x70000 * p70000 - x65537 / p65537", 70000, NULL);
     job_add(job, "x65536 + p1", 1, NULL);
     job_check(job, WE_OUTPUT_HOST);
+    job_check_losses(job);
 }
 
 static void ten_thousand_nodes(void **state) {

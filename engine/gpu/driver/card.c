@@ -1,5 +1,7 @@
 #include "gpu/driver/card.h"
 
+#include "gpu/driver/blocks.h"
+
 static bool create_queues(card *gpu, we_error *error) {
     const driver *cuda = &gpu->cuda;
     bool ok = CUDA(cuda, cuEventCreate, &gpu->signal, CU_EVENT_DISABLE_TIMING) &&
@@ -39,6 +41,7 @@ static void free_pinned(const card *gpu, buffer *space) {
 }
 
 static void release_all(card *gpu) {
+    free_idle_blocks(gpu);
     for (int kind = 0; kind < IMAGE_FRAME; kind++)
         for (int precision = 0; precision < 2; precision++)
             for (int rows = 0; rows <= MAX_ROWS_PER_THREAD; rows++)
@@ -97,6 +100,8 @@ bool leave_card(card *gpu, bool succeeded) {
 bool allocate_on_card(card *gpu, int64_t bytes, void **memory, we_error *error) {
     CUdeviceptr address = 0;
     bool ok = CUDA(&gpu->cuda, cuMemAlloc, &address, (size_t)larger(bytes, 1));
+    if (!ok && error->status == WE_ERROR_DEVICE_MEMORY && free_idle_blocks(gpu))
+        return allocate_on_card(gpu, bytes, memory, error);
     *memory = ok ? (void *)address : NULL;
     if (!ok && error->status == WE_ERROR_DEVICE_MEMORY)
         set_error(error, WE_ERROR_DEVICE_MEMORY, "out of GPU memory: %lld more bytes are needed",
@@ -105,7 +110,7 @@ bool allocate_on_card(card *gpu, int64_t bytes, void **memory, we_error *error) 
 }
 
 void free_on_card(card *gpu, void *memory) {
-    if (memory)
+    if (memory && !keep_block(gpu, memory))
         gpu->cuda.cuMemFree(on_card(memory));
 }
 
@@ -133,6 +138,7 @@ bool reserve_on_card(card *gpu, buffer *space, int64_t bytes, we_error *error) {
     if (bytes <= space->bytes)
         return true;
     free_on_card(gpu, space->memory);
+    bytes = size_class(bytes);
     bool ok = allocate_on_card(gpu, bytes, &space->memory, error);
     space->bytes = ok ? bytes : 0;
     return ok;
@@ -142,7 +148,7 @@ bool reserve_pinned(card *gpu, buffer *space, int64_t bytes, we_error *error) {
     if (bytes <= space->bytes)
         return true;
     free_pinned(gpu, space);
-    buffer grown = {NULL, round_up(bytes, 64 << 10)}; /* pinning is slow, so do it seldom */
+    buffer grown = {NULL, size_class(bytes)};
     if (!CUDA(&gpu->cuda, cuMemHostAlloc, &grown.memory, (size_t)grown.bytes,
               CU_MEMHOSTALLOC_DEVICEMAP))
         return false;

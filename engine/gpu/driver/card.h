@@ -9,13 +9,20 @@
 #include "gpu/driver/description.h"
 #include "gpu/driver/images.h"
 
-enum { QUEUE_COUNT = 2, STAGE_COUNT = 4 };
+enum { QUEUE_COUNT = 2, STAGE_COUNT = 4, KEPT_BLOCKS = 16 };
 
 /* Grows on demand and lives as long as the card. */
 typedef struct {
     void *memory;
     int64_t bytes;
 } buffer;
+
+/* See blocks.h. */
+typedef struct {
+    void *memory;
+    int64_t bytes;
+    bool in_use;
+} kept_block;
 
 typedef struct {
     CUfunction function;
@@ -60,6 +67,7 @@ typedef struct {
     stage stages[STAGE_COUNT];
     int next_stage;
     buffer pinned_parameters, parameters, pinned_losses, eviction;
+    kept_block blocks[KEPT_BLOCKS];
     double queued_allowances; /* since the host last waited: see gpu/pacing.h */
 
     /* The card's clock, tied to the host's at `origin`. The events of spans are reused. */

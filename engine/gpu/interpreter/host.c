@@ -117,7 +117,7 @@ static int64_t expressions_at_once(const we_batch *batch, int64_t expressions) {
 
 static int64_t longest_chunk(const we_batch *batch, bool loss) {
     (void)loss;
-    return panel_rows(0, batch->precision);
+    return panel_rows(batch->precision);
 }
 
 /* The kernel belongs to the card, and serves later batches. */
