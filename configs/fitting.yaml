@@ -1,6 +1,7 @@
 # Gradients and fits, beside the fitters that users have:
 #
 #     warpeval run configs/fitting.yaml
+#     warpeval report results/fitting.h5 --baseline pyoperon --baseline scipy --baseline interpreter
 #
 # Each set's first 256 lines are fitted to fit.csv from the set's own parameters. NAME.best holds
 # the losses at which SciPy's `trf` ends from the same starts, within 200 evaluations.

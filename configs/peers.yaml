@@ -1,7 +1,8 @@
 # warpeval beside its strongest peers, for the headline table:
 #
 #     warpeval run configs/peers.yaml
-#     warpeval report results/peers.h5 --baseline nvcc --baseline numexpr --baseline pyoperon
+#     warpeval report results/peers.h5 --baseline nvcc --baseline evogp --baseline cupy \
+#         --baseline numexpr --baseline pyoperon
 #
 # A peer or a set that this machine lacks is skipped with the reason. docs/entrants.md says what
 # each peer needs, and docs/performance.md where the optional sets come from.

@@ -1,4 +1,4 @@
-# The reference study. It feeds every figure of `warpeval report`.
+# The reference study.
 name: thesis
 
 sets:

@@ -153,6 +153,7 @@ def test_what_an_entrant_or_the_machine_lacks_is_skipped_with_the_reason(suite):
     reasons = [cell["reason"] for cell in suite.export()]
     assert reasons[:4] == ["", "", "it lacks the operator exp", "it lacks the precision f32"]
     assert all("gone.txt is absent" in reason for reason in reasons[4:])
+    suite.call("report", "out.h5")
 
 
 @pytest.mark.parametrize(
@@ -197,6 +198,9 @@ def test_an_example_reaches_a_figure(suite, command):
     enter(suite, {"command": command, "accuracy": 1e-15}, sets=sets, sampling=sampling)
     suite.run()
     assert {cell["status"] for cell in suite.export()} == {"ok"}
+    suite.call("report", "out.h5")
+    (figure,) = suite.folder.glob("plots/*/throughput.svg")
+    assert "mine" in figure.read_text()
 
 
 @pytest.mark.parametrize(
