@@ -104,5 +104,5 @@ def test_a_forked_child_falls_back_or_says_why(evaluator):
     with multiprocessing.get_context("fork").Pool(1) as pool:
         job = (EXPRESSIONS, X, PARAMETERS)
         assert_array_equal(pool.apply_async(warpeval.evaluate, job).get(20), EXPECTED)
-        with pytest.raises(warpeval.GpuError, match="fork"):
+        with pytest.raises(warpeval.GpuError, match="spawn"):
             pool.apply_async(warpeval.evaluate, job, {"evaluator": evaluator}).get(20)

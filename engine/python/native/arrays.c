@@ -22,15 +22,23 @@ static int64_t size_of(we_precision type) {
     return type == WE_FLOAT32 ? 4 : 8;
 }
 
+/* CuPy divides a negative stride by the size of a value as if both were unsigned. Multiplying in
+ * the same way undoes that, and is right for every other stride too. */
+static int64_t stride_in_values(int64_t stride, int64_t unit_bytes, we_precision type) {
+    return (int64_t)((uint64_t)stride * (uint64_t)unit_bytes) / size_of(type);
+}
+
 static bool describe(we_array *array, int dimensions, const int64_t *shape, const int64_t *strides,
-                     int64_t stride_unit) {
+                     int64_t unit_bytes) {
     if (dimensions < 1 || dimensions > 2)
         return refuse("expected an array of 1 or 2 dimensions, not %d", dimensions);
     bool matrix = dimensions == 2;
     array->rows = shape[0];
     array->columns = matrix ? shape[1] : 1;
-    array->row_stride = strides ? strides[0] / stride_unit : array->columns;
-    array->column_stride = strides && matrix ? strides[1] / stride_unit : 1;
+    array->row_stride =
+        strides ? stride_in_values(strides[0], unit_bytes, array->type) : array->columns;
+    array->column_stride =
+        strides && matrix ? stride_in_values(strides[1], unit_bytes, array->type) : 1;
     return true;
 }
 
@@ -46,7 +54,7 @@ static bool borrow_tensor(PyObject *capsule, we_array *array) {
     array->values = (const char *)given->data + given->byte_offset;
     array->type = given->type_bits == 32 ? WE_FLOAT32 : WE_FLOAT64;
     array->on_device = true;
-    return describe(array, given->dimensions, given->shape, given->strides, 1);
+    return describe(array, given->dimensions, given->shape, given->strides, size_of(array->type));
 }
 
 bool borrow(PyObject *object, bool writable, borrowed *out) {
@@ -63,7 +71,7 @@ bool borrow(PyObject *object, bool writable, borrowed *out) {
         return refuse("expected an aligned array of float32 or float64");
     out->array.values = buffer->buf;
     out->array.type = *buffer->format == 'f' ? WE_FLOAT32 : WE_FLOAT64;
-    return describe(&out->array, buffer->ndim, buffer->shape, buffer->strides, buffer->itemsize);
+    return describe(&out->array, buffer->ndim, buffer->shape, buffer->strides, 1);
 }
 
 void release(borrowed *array) {
