@@ -181,11 +181,11 @@ static double ratio_of_fastest(const finding *found) {
 static const char *find_doubt(const finding *found, double threshold) {
     bool slower = found->verdict == VERDICT_SLOWER, faster = found->verdict == VERDICT_FASTER;
     if (slower && found->ratio.low <= found->drift.high)
-        return "the machine was slower or busier, which could explain it";
+        return "the new side's machine was slower or busy, which could explain it";
     if (faster && found->ratio.high >= found->drift.low)
-        return "the machine was faster or less busy, which could explain it";
+        return "the base's machine was slower or busy, which could explain it";
     if (found->verdict == VERDICT_SAME && found->ratio.value / found->drift.low > 1 + threshold)
-        return "the machine was faster or less busy, which could hide a slowdown";
+        return "the base's machine was slower or busy, which could hide a slowdown";
     /* Load spares the odd sample, which slower code does not. */
     if ((slower || faster) && log(ratio_of_fastest(found)) / log(found->ratio.value) < 0.5)
         return "the fastest samples hardly moved: the load may differ";
