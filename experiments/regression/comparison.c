@@ -11,10 +11,11 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* Ratios that are plain to see, however few and noisy the rounds: between the new side's fastest
- * round and the base's slowest, and between the two sides' estimates or their fastest samples. */
-#define PLAIN_GAP 1.25
-#define PLAIN_RATIO 2.0
+/* Ratios that are plain to see, however few and noisy the rounds. */
+#define PLAIN_GAP 1.25    /* the new side's fastest round over the base's slowest */
+#define PLAIN_RATIO 2.0   /* of the estimates */
+#define PLAIN_FASTEST 2.5 /* of the fastest samples; losing half of the processors stays below it  \
+                           */
 
 const char *const verdict_names[VERDICT_COUNT] = {
     "wrong",  "worse",     "slower", "missing", "not comparable",
@@ -207,7 +208,7 @@ static void weigh_undecided(finding *found, bool paired, double threshold) {
      * much cannot vouch for the code. */
     found->looks_slower = own_low > limit || gap > PLAIN_GAP * found->drift.high ||
                           found->ratio.value > PLAIN_RATIO * found->drift.high ||
-                          fmin(found->ratio.value, ratio_of_fastest(found)) > PLAIN_RATIO;
+                          fmin(found->ratio.value, ratio_of_fastest(found)) > PLAIN_FASTEST;
     found->suspect = found->looks_slower || own_low > found->drift.high;
 }
 

@@ -1,4 +1,5 @@
-/* Every build starts its complaint about a config with "PATH:LINE: ", which tells the sweep. */
+/* Every build starts its complaint about a config with "PATH:LINE: ", which tells the set or sweep.
+ */
 #include "regression/older_builds.h"
 
 #include "suite/yaml_file.h"
@@ -16,33 +17,42 @@ static const char *document_text(yaml_document_t *document) {
     yaml_emitter_t emitter;
     if (!yaml_emitter_initialize(&emitter))
         return NULL;
+    yaml_emitter_set_width(&emitter, -1);
     yaml_emitter_set_output(&emitter, append_bytes, text);
     bool written = yaml_emitter_dump(&emitter, document) && yaml_emitter_close(&emitter);
     yaml_emitter_delete(&emitter);
     return written ? g_intern_string(text->str) : NULL;
 }
 
-/* The config without the sweep on a line. NULL if none is there, or if it is the only one. */
-static const char *without_sweep(const char *text, int64_t line, GString *names) {
+/* Takes the entry on a line out of a list, unless it is the only one, and adds its name to `names`.
+ */
+static bool remove_entry(yaml_file *file, yaml_node_t *list, int64_t line, GString *names) {
+    int count = list ? yaml_length(list) : 0;
+    /* An entry in block style ends on the line where the next begins, so the last match counts. */
+    for (int i = count - 1; count > 1 && i >= 0; i--) {
+        yaml_node_t *entry = yaml_item(file, list, i), *name = yaml_find(file, entry, "name");
+        const yaml_mark_t *end = &entry->end_mark;
+        if (line < yaml_line(entry) || line > (int64_t)end->line + (end->column > 0))
+            continue;
+        const char *called = name ? yaml_text(file, name, "name") : NULL;
+        g_string_append_printf(names, "%s%s", names->len ? ", " : "",
+                               called ? called : "(unnamed)");
+        yaml_node_item_t *items = list->data.sequence.items.start;
+        memmove(items + i, items + i + 1, (count - i - 1) * sizeof *items);
+        list->data.sequence.items.top--;
+        return true;
+    }
+    return false;
+}
+
+/* The config without the set or sweep on a line, or NULL. */
+static const char *without_entry(const char *text, int64_t line, GString *names) {
     g_autoptr(GError) error = NULL;
     g_auto(yaml_file) file = {0};
     yaml_node_t *root = yaml_open(&file, "", text, &error);
-    yaml_node_t *sweeps = root ? yaml_find(&file, root, "sweeps") : NULL;
-    int count = sweeps ? yaml_length(sweeps) : 0;
-    /* A sweep in block style ends on the line where the next begins, so the last match counts. */
-    for (int i = count - 1; count > 1 && i >= 0; i--) {
-        yaml_node_t *sweep = yaml_item(&file, sweeps, i), *name = yaml_find(&file, sweep, "name");
-        if (line < yaml_line(sweep) || line > (int64_t)sweep->end_mark.line + 1)
-            continue;
-        const char *called = name ? yaml_text(&file, name, "name") : NULL;
-        g_string_append_printf(names, "%s%s", names->len ? ", " : "",
-                               called ? called : "(unnamed)");
-        yaml_node_item_t *items = sweeps->data.sequence.items.start;
-        memmove(items + i, items + i + 1, (count - i - 1) * sizeof *items);
-        sweeps->data.sequence.items.top--;
-        return document_text(&file.document);
-    }
-    return NULL;
+    bool removed = root && (remove_entry(&file, yaml_find(&file, root, "sweeps"), line, names) ||
+                            remove_entry(&file, yaml_find(&file, root, "sets"), line, names));
+    return removed ? document_text(&file.document) : NULL;
 }
 
 /* 0 unless the failure is at a line of the config. */
@@ -62,13 +72,13 @@ suite_runner *open_readable_sweeps(run_options run, GError **error) {
     run.config_text = config_load_text(run.config, NULL);
     for (int64_t line = refused_line(first, run.config); !runner && line > 0 && run.config_text;) {
         g_autoptr(GError) failure = NULL;
-        run.config_text = without_sweep(run.config_text, line, names);
+        run.config_text = without_entry(run.config_text, line, names);
         runner = run.config_text ? runner_open(&run, &failure) : NULL;
         line = failure ? refused_line(failure, run.config) : 0;
     }
     if (runner)
-        fprintf(stderr, "%s cannot read these sweeps, and goes without them: %s\n", run.program,
-                names->str);
+        fprintf(stderr, "%s cannot read these sets and sweeps, and goes without them: %s\n",
+                run.program, names->str);
     else
         g_propagate_error(error, g_steal_pointer(&first));
     return runner;

@@ -226,17 +226,18 @@ sweeps:
 
 
 def test_an_old_build_goes_without_the_sweeps_that_it_cannot_read(repository):
-    repository.config.write_text(repository.config.read_text() + SWEEPS)
+    sets = "sets: [{name: steps, texts: x1},\n       "
+    repository.config.write_text(repository.config.read_text().replace("sets: [", sets) + SWEEPS)
     repository.commit(first_line="export UNKNOWN=steps")
     repository.commit()
     result = repository.regress("HEAD~", "HEAD", "--format", "json")
-    assert (result.returncode, verdicts(result)) == (0, ["same"] * 2 + ["new"] * 4)
-    assert "goes without them: flow, block" in result.stderr
+    assert (result.returncode, verdicts(result)) == (0, ["same"] * 2 + ["new"] * 10)
+    assert "goes without them: steps, flow, block" in result.stderr
     assert repository.regress("HEAD", "HEAD~").returncode == 2
     repository.commit(first_line="export UNKNOWN=precision")
     result = repository.regress("HEAD~", "HEAD")
     assert (result.returncode, result.stdout) == (2, "")
-    assert "suite.yaml:7: unknown key" in result.stderr
+    assert "suite.yaml:8: unknown key" in result.stderr
 
 
 def test_regress_takes_two_configs(repository):
