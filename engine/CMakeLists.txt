@@ -51,7 +51,8 @@ if(CUDAToolkit_FOUND)
     gpu/arrays.c
     gpu/backend.c gpu/bands.c gpu/ceilings.c gpu/device.c gpu/evaluate.c gpu/footprint.c
     gpu/launches.c gpu/pacing.c gpu/tuning.c
-    gpu/interpreter/host.c
+    gpu/fitting/fit.c gpu/fitting/jacobian.c gpu/fitting/passes.c gpu/fitting/plan.c
+    gpu/interpreter/groups.c gpu/interpreter/host.c
     gpu/transpiler/host.c gpu/transpiler/jit.c gpu/transpiler/linker.c gpu/transpiler/ptx.c)
   target_include_directories(warpeval_objects SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
   target_compile_definitions(warpeval_objects PRIVATE TOOLKIT_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}"

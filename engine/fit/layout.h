@@ -7,8 +7,8 @@
 #ifndef FIT_LAYOUT_H
 #define FIT_LAYOUT_H
 
+#include "include/warpeval.h"
 #include "program/code.h"
-#include "warpeval.h"
 
 #define TRIANGLE(rows) ((rows) * ((rows) + 1) / 2)
 #define SUM_COUNT(parameters) TRIANGLE((parameters) + 1)

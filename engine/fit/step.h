@@ -159,7 +159,7 @@ typedef struct {
 FIT_FUNCTION int choose_step(const fit *f, fit_progress *state, const fit_rule *rule,
                              trial_outcome last) {
     double negligible = rule->tolerance * state->least, former_damping = state->damping;
-    double unclaimed = fmax(state->least - state->centre, 0); /* by solving the linear part */
+    double unclaimed = fmax(state->least - state->centre, 0.0); /* by solving the linear part */
     damped_step(f, state, rule, 0);
     double promised = state->predicted + unclaimed;
     int settled = state->frozen ? WE_FIT_STALLED : WE_FIT_CONVERGED;

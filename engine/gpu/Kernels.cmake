@@ -21,17 +21,19 @@ else()
   set(architectures ${WARPEVAL_ARCHITECTURES})
 endif()
 
-# Generated code calls the operators in another way from 8.0 on: see gpu/transpiler/convention.h.
+# From 8.0 on, fits use the matrix units, and generated code calls the operators in another way: see
+# gpu/transpiler/convention.h.
 set(machine_code -fatbin -gencode=arch=compute_${oldest},code=compute_${oldest})
-set(relocatable_code -rdc=true ${machine_code} -gencode=arch=compute_80,code=compute_80)
+set(newer_code ${machine_code} -gencode=arch=compute_80,code=compute_80)
 foreach(architecture ${architectures})
   set(source ${oldest})
   list(APPEND machine_code -gencode=arch=compute_${source},code=sm_${architecture})
   if(architecture GREATER_EQUAL 80)
     set(source 80)
   endif()
-  list(APPEND relocatable_code -gencode=arch=compute_${source},code=sm_${architecture})
+  list(APPEND newer_code -gencode=arch=compute_${source},code=sm_${architecture})
 endforeach()
+set(relocatable_code -rdc=true ${newer_code})
 # For 10.3 the linker picks 10.0's relocatable code, and then refuses it.
 if(100 IN_LIST architectures AND 103 IN_LIST supported AND NOT 103 IN_LIST architectures)
   list(APPEND relocatable_code -gencode=arch=compute_80,code=sm_103)
@@ -70,8 +72,26 @@ macro(add_variant precision rows interpreter_block transpiler_block kept)
   if(${rows} EQUAL 1)
     add_image(DIVERGENT gpu/interpreter/interpreter.cu ${precision} 1 ${machine_code}
               -DBLOCK_SIZE=${interpreter_block} -DWITHOUT_VOTES)
+    add_image(STEPS gpu/fitting/steps.cu ${precision} 1 ${machine_code})
     add_image(SUPPORT gpu/device/support.cu ${precision} 1 ${machine_code})
   endif()
+endmacro()
+
+macro(add_interpreted_slopes precision rows block)
+  add_image(SLOPES gpu/interpreter/slopes.cu ${precision} ${rows} ${newer_code}
+            -DBLOCK_SIZE=${block} -DSHARED_REGIONS)
+  math(EXPR row_bits "${precision} * ${rows}")
+  if(row_bits EQUAL 128)
+    add_image(FAR_SLOPES gpu/interpreter/slopes.cu ${precision} ${rows} ${newer_code} -DBLOCK_SIZE=512)
+  endif()
+endmacro()
+
+macro(add_transpiled_slopes precision rows block kept)
+  math(EXPR registers "65536 / ${block} / 8 * 8")
+  add_image(SLOPES_FRAME gpu/transpiler/slopes_frame.cu ${precision} ${rows} -rdc=true -ptx
+            -arch=compute_${oldest} -DBLOCK_SIZE=${block})
+  add_image(SLOPES_LIBRARY gpu/transpiler/slopes_library.cu ${precision} ${rows} ${relocatable_code}
+            -maxrregcount=${registers} -DKEPT_REGISTERS=${kept})
 endmacro()
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS gpu/variants.h)
@@ -79,7 +99,14 @@ file(READ gpu/variants.h table)
 string(REGEX MATCHALL "X\\([0-9, ]+\\)" variants "${table}")
 foreach(variant ${variants})
   string(REGEX MATCHALL "[0-9]+" numbers ${variant})
-  add_variant(${numbers})
+  list(LENGTH numbers length) # tells the three tables apart
+  if(length EQUAL 5)
+    add_variant(${numbers})
+  elseif(length EQUAL 4)
+    add_transpiled_slopes(${numbers})
+  else()
+    add_interpreted_slopes(${numbers})
+  endif()
 endforeach()
 
 configure_file(gpu/driver/images.c.in images.c @ONLY)

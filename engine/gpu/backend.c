@@ -3,6 +3,7 @@
 
 #include "gpu/driver/blocks.h"
 #include "gpu/driver/transfer.h"
+#include "gpu/fitting/plan.h"
 
 #include <string.h>
 
@@ -96,8 +97,7 @@ static void produce_programs(const void *context, int64_t offset, int64_t bytes,
                     &(program_copy){context, offset, bytes, out});
 }
 
-static bool place_programs(card *gpu, const programs *all, resident_programs *out,
-                           we_error *error) {
+bool place_programs(card *gpu, const programs *all, resident_programs *out, we_error *error) {
     enum { READ_AHEAD_BYTES = 64 }; /* the machine fetches past the last END */
     out->host = all;
     if (all->count == 0)
@@ -128,7 +128,8 @@ bool prepare_on_gpu(we_batch *batch, int64_t rows, we_error *error) {
     ok = ok && place_programs(gpu, &batch->expressions, &state->expressions, error) &&
          place_programs(gpu, &batch->common, &state->common, error);
     leave_phase(gpu->watcher, WE_PHASE_UPLOAD, began);
-    return leave_card(gpu, ok && evaluator_of(batch)->load(batch, error));
+    return leave_card(gpu, ok && evaluator_of(batch)->load(batch, error) &&
+                               plan_fits(batch, rows, error));
 }
 
 void discard_on_gpu(we_batch *batch) {
@@ -139,6 +140,7 @@ void discard_on_gpu(we_batch *batch) {
         return;
     bool entered = enter_card(gpu, &ignored);
     evaluator_of(batch)->unload(state, entered ? gpu : NULL);
+    discard_fits(state->fits, entered ? gpu : NULL);
     if (entered) {
         free_on_card(gpu, state->expressions.entries);
         free_on_card(gpu, state->common.entries);

@@ -97,28 +97,10 @@ static bool send_parameters(const evaluation *run, const queue *on, range piece,
 }
 
 static bool compute_common(const evaluation *run, we_error *error) {
-    const we_data *data = run->data;
-    const resident_programs *common = &run->state->common;
-    queue *on = &run->gpu->queues[0];
-    range all = {0, common->host->count};
-    if (all.count == 0)
-        return true;
-    /* The padding too, as far as any pass reads it. */
-    int64_t rows = round_up(data->rows, WARP_SIZE * run->batch->options.rows_per_thread);
-    traversal_plan plan = {data,
-                           common,
-                           all,
-                           {0, rows},
-                           choose_chunk_rows(run->batch, rows, all.count, false),
-                           (char *)data->values + data->variables * STRIP_BYTES,
-                           STRIP_BYTES,
-                           COLUMNS_OF_X};
-    return begin_span(run->gpu, WE_PHASE_KERNEL, on->stream, error) &&
-           launch_hoist(run->batch, common, all, NULL, on, error) &&
-           launch_interpreter(run->batch, &plan, on, error) &&
-           end_span(run->gpu, on->stream, error) &&
-           (queues_used(run) == 1 ||
-            follow(run->gpu, run->gpu->queues[1].stream, on->stream, error));
+    card *gpu = run->gpu;
+    return launch_common(run->batch, run->data, 1, error) &&
+           (run->batch->common.count == 0 || queues_used(run) == 1 ||
+            follow(gpu, gpu->queues[1].stream, gpu->queues[0].stream, error));
 }
 
 /* Points the plan at where these expressions and rows go. */
@@ -207,10 +189,11 @@ static bool run_pieces(const evaluation *run, we_error *error) {
     return ok && report_timeline(gpu, woken, error);
 }
 
-static bool check_device_result(const evaluation *run, we_error *error) {
-    double bytes = (double)run->batch->expressions.count * (double)(run->data->rows * run->size);
-    return check_on_card(run->gpu, on_card(run->job->result), bytes, run->size, "the result",
-                         error);
+bool check_device_result(const we_data *data, const void *result, int64_t columns,
+                         we_error *error) {
+    int64_t size = (int64_t)size_of(data->precision);
+    return check_on_card(card_of(data->engine), on_card(result),
+                         (double)columns * (double)(data->rows * size), size, "the result", error);
 }
 
 bool evaluate_on_gpu(we_batch *batch, const we_data *data, const request *job, we_error *error) {
@@ -221,7 +204,8 @@ bool evaluate_on_gpu(we_batch *batch, const we_data *data, const request *job, w
     if (!enter_card(gpu, error))
         return false;
     double start = enter_phase(gpu->watcher, WE_PHASE_UPLOAD);
-    bool ok = (job->output != WE_OUTPUT_DEVICE || check_device_result(&run, error)) &&
+    bool ok = (job->output != WE_OUTPUT_DEVICE ||
+               check_device_result(data, job->result, batch->expressions.count, error)) &&
               reserve_buffers(&run, error);
     leave_phase(gpu->watcher, WE_PHASE_UPLOAD, start);
     notify(gpu->watcher, &(we_event){.kind = WE_EVENT_ENTER, .phase = WE_PHASE_KERNEL});

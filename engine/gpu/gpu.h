@@ -13,8 +13,16 @@ typedef struct {
     word *words;
 } resident_programs;
 
+typedef struct fit_plan fit_plan;
+
+enum {
+    FAR_SLOT_BYTES = 128 << 20, /* of slots in global memory; past this, fewer blocks run at once */
+    MIN_FIT_CHUNK_ROWS = 384
+};
+
 typedef struct {
     resident_programs expressions, common;
+    fit_plan *fits; /* NULL without derivatives */
     kernel hoist, total;
     kernel interpreter; /* computes the common subtrees, for any evaluator */
     void *own;          /* the evaluator's */
@@ -37,7 +45,7 @@ typedef struct {
     traversal_output output;
 } traversal_plan;
 
-/* An evaluator's host half. The last three are called with the card entered. */
+/* An evaluator's host half. The last four are called with the card entered. */
 struct gpu_evaluator {
     /* The most rows a thread that are worth having, however large the job. */
     int (*most_rows_per_thread)(const we_batch *batch);
@@ -52,6 +60,8 @@ struct gpu_evaluator {
     /* Queues the traversal. */
     bool (*launch)(const we_batch *batch, const traversal_plan *plan, const queue *on,
                    we_error *error);
+    /* Orders the plan's fits, and adds their groups with the kernels loaded or compiled. */
+    bool (*group_fits)(we_batch *batch, int64_t rows, fit_plan *plan, we_error *error);
 };
 
 /* The members of a GPU evaluator's backend that are the same for all, and their functions. */
@@ -60,7 +70,7 @@ struct gpu_evaluator {
     .start = start_on_gpu, .stop = stop_on_gpu, .allocate = allocate_on_gpu,                       \
     .release = release_on_gpu, .copy = copy_on_gpu, .upload = upload_to_gpu,                       \
     .prepare = prepare_on_gpu, .discard = discard_on_gpu, .evaluate = evaluate_on_gpu,             \
-    .measure = measure_gpu
+    .jacobian = jacobian_on_gpu, .fit = fit_on_gpu, .measure = measure_gpu
 
 int64_t gpu_stride(const we_array *x, we_precision precision);
 int64_t row_of_target(int64_t place);
@@ -75,9 +85,16 @@ bool tally_on_gpu(we_engine *engine, const we_array *weights, weight_tally *tall
 bool prepare_on_gpu(we_batch *batch, int64_t rows, we_error *error);
 void discard_on_gpu(we_batch *batch);
 bool evaluate_on_gpu(we_batch *batch, const we_data *data, const request *job, we_error *error);
+bool jacobian_on_gpu(we_batch *batch, const we_data *data, const request *job, we_error *error);
+bool fit_on_gpu(we_batch *batch, const we_data *data, const fit_request *job, we_error *error);
 bool measure_gpu(we_engine *engine, we_ceilings *ceilings, we_error *error);
 
 extern const backend interpreter_backend, transpiler_backend;
+
+bool place_programs(card *gpu, const programs *all, resident_programs *out, we_error *error);
+
+/* Whether `result` is device memory for this many columns of the data's rows. */
+bool check_device_result(const we_data *data, const void *result, int64_t columns, we_error *error);
 
 static inline card *card_of(const we_engine *engine) {
     return engine->state;
@@ -98,6 +115,11 @@ static inline int warps_per_block(const we_batch *batch) {
 
 static inline int64_t panel_rows(we_precision precision) {
     return STRIP_BYTES / (int64_t)size_of(precision);
+}
+
+/* The shared memory that a block can have for slots. */
+static inline int64_t shared_room(const we_batch *batch) {
+    return card_of(batch->engine)->limits.shared_bytes_per_block - STATIC_SHARED_BYTES;
 }
 
 /* Of one warp. */

@@ -53,7 +53,7 @@
       ("0"),                                             ceil(a))                                  \
     X(ROUND,    "round",  1,  2, (0, 0), (MONOTONIC, ANY),                                         \
       ("0"),                                             roundeven(a))                             \
-    X(SIGN,     "sign",   1,  2, (0, 0), (MONOTONIC, ANY),                                         \
+    X(SIGN,     "sign",   1,  1, (0, 0), (MONOTONIC, ANY),                                         \
       ("0"),                                             a > 0 ? 1 : a < 0 ? -1 : a)               \
     X(GREATER,  "greater",2,  2, (0, 0), (MONOTONIC, ANY, ANY),                                    \
       ("0", "0"),                                        a > b)                                    \

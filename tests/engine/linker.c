@@ -18,8 +18,8 @@ static void a_failed_compile_returns_the_log(void **state) {
     void *cubin;
     int64_t bytes;
     assert_true(open_linker(&jit, &error));
-    assert_false(
-        link_ptx(&jit, &ptx, &(ptx_options){WE_FLOAT64, 1, 90}, false, &cubin, &bytes, &error));
+    assert_false(link_ptx(&jit, &ptx, &(ptx_options){WE_FLOAT64, 1, 90, false}, false, &cubin,
+                          &bytes, &error));
     assert_int_equal(error.status, WE_ERROR_COMPILE);
     assert_non_null(strstr(error.message, "line 5"));
     assert_non_null(strstr(error.message, "frobnicate"));

@@ -43,7 +43,11 @@ static void assert_job_links(const test_job *job, int rows_per_thread, const cha
     we_expressions expressions = job_expressions(job);
     lowering_options options = {job->precision, true, false, INT32_MAX,
                                 .variables = job->variables};
-    ptx_options style = {job->precision, rows_per_thread, (int)strtol(architecture, NULL, 10)};
+    ptx_options style = {job->precision, rows_per_thread, (int)strtol(architecture, NULL, 10),
+                         job->options.derivatives};
+    slope_rules rules;
+    assert_true(read_slope_rules(&rules, &error));
+    options.rules = style.slopes ? &rules : NULL;
     source input;
     programs lowered;
     text ptx = {0};
@@ -52,6 +56,7 @@ static void assert_job_links(const test_job *job, int rows_per_thread, const cha
     assert_true(write_module(&ptx, &lowered, 0, lowered.count, &style, &error));
     assert_links(ptx.bytes.items, style);
     free(ptx.bytes.items);
+    free(rules.nodes);
     free_programs(&lowered);
     close_source(&input);
 }
@@ -95,6 +100,16 @@ static void every_shape_links(void **state) {
     assert_job_links(job, 4, "90");
 }
 
+static void slopes_link(void **state) {
+    g_autoptr(test_job) job = job_of_every_operator(PRECISION_IN(state));
+    job_add(job, "p1 + p2 + p4 * x1", 4, NULL);
+    job_add(job, "x1", 0, NULL);
+    add_random_trees(job, 8, 20, EVERY_OPERATOR);
+    job->options.derivatives = true;
+    for (char **architecture = architectures; *architecture; architecture++)
+        assert_job_links(job, job->precision == WE_FLOAT64 ? 2 : 4, *architecture);
+}
+
 static void the_ptx_that_is_shown_links(void **state) {
     g_autoptr(test_job) job = job_of_every_operator(PRECISION_IN(state));
     we_error error;
@@ -102,7 +117,8 @@ static void the_ptx_that_is_shown_links(void **state) {
     g_autofree char *ptx = NULL;
     OK(we_show(&expressions, job->variables, 0, job->precision, WE_SHOW_PTX, &ptx, &error));
     assert_non_null(strstr(ptx, ".entry"));
-    assert_links(ptx, (ptx_options){job->precision, job->precision == WE_FLOAT64 ? 2 : 8, 90});
+    assert_links(ptx,
+                 (ptx_options){job->precision, job->precision == WE_FLOAT64 ? 2 : 8, 90, false});
 }
 
 int main(int argc, char **argv) {
@@ -110,6 +126,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         IN_BOTH_PRECISIONS(every_operator_links_for_every_architecture),
         IN_BOTH_PRECISIONS(every_operator_links_for_any_number_of_rows),
-        IN_BOTH_PRECISIONS(every_shape_links), IN_BOTH_PRECISIONS(the_ptx_that_is_shown_links)};
+        IN_BOTH_PRECISIONS(every_shape_links), IN_BOTH_PRECISIONS(slopes_link),
+        IN_BOTH_PRECISIONS(the_ptx_that_is_shown_links)};
     return cmocka_run_group_tests(tests, NULL, NULL) != 0;
 }

@@ -239,9 +239,9 @@ static void check_gradients(test_job *job, const double *weights) {
             if (j < 0) {
                 assert_close(losses[i], expected, 1e-13 * scale);
                 assert_close(plain[i], expected, 1e-13 * scale);
-            } else if (isfinite(losses[i]) && scale < 1e30) { /* a GPU rounds Float32 residuals */
+            } else if (isfinite(losses[i]) && scale < 1e30) { /* a GPU weighs in Float32 */
                 assert_close(gradients[at], expected,
-                             (job->precision == WE_FLOAT32 ? 1e-7 : 1e-13) * scale);
+                             (job->precision == WE_FLOAT32 ? 5e-7 : 1e-13) * scale);
             }
         }
 }

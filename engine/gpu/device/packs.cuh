@@ -56,4 +56,8 @@ INLINE pack pack_of(rows values, int i) {
     return each;
 }
 
+INLINE void store_packs(pack *first, rows values) {
+    UNROLLED for (int i = 0; i < PACKS; i++) first[i * WARP_SIZE] = pack_of(values, i);
+}
+
 #endif

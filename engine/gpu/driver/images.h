@@ -10,8 +10,13 @@ typedef enum {
     IMAGE_INTERPRETER,
     IMAGE_DIVERGENT, /* the interpreter with a thread per expression */
     IMAGE_SUPPORT,
-    IMAGE_FRAME,    /* PTX text, where the others are fat binaries */
-    IMAGE_OPERATORS /* relocatable */
+    IMAGE_SLOPES,
+    IMAGE_FAR_SLOPES, /* for programs whose slots do not fit in shared memory */
+    IMAGE_STEPS,
+    IMAGE_FRAME,        /* PTX text, where the others are fat binaries */
+    IMAGE_OPERATORS,    /* relocatable */
+    IMAGE_SLOPES_FRAME, /* the same two for programs of slopes */
+    IMAGE_SLOPES_LIBRARY
 } image_kind;
 
 typedef struct {

@@ -81,6 +81,14 @@ bool upload_produced(card *gpu, void *to, int64_t bytes, producer *produce, cons
     return finish_transfers(gpu, error);
 }
 
+static void produce_copy(const void *from, int64_t offset, int64_t bytes, void *out, int threads) {
+    copy_on_threads(out, (const char *)from + offset, bytes, threads);
+}
+
+bool upload_bytes(card *gpu, void *to, const void *from, int64_t bytes, we_error *error) {
+    return upload_produced(gpu, to, bytes, produce_copy, from, error);
+}
+
 bool download(card *gpu, void *to, const void *from, int64_t bytes, CUstream stream,
               we_error *error) {
     for (int64_t at = 0; at < bytes; at += STAGE_BYTES) {

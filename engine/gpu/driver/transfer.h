@@ -11,6 +11,8 @@ typedef void producer(const void *context, int64_t offset, int64_t bytes, void *
 bool upload_produced(card *gpu, void *to, int64_t bytes, producer *produce, const void *context,
                      we_error *error);
 
+bool upload_bytes(card *gpu, void *to, const void *from, int64_t bytes, we_error *error);
+
 /* Queues a download behind the stream's work. It is complete after finish_transfers. A timeline
  * must have been started. */
 bool download(card *gpu, void *to, const void *from, int64_t bytes, CUstream stream,

@@ -1,13 +1,11 @@
 /* The interpreter's host half: where its slots live, and its one launch. */
 #include "gpu/interpreter/host.h"
 
+#include "gpu/driver/timeline.h"
 #include "gpu/footprint.h"
 #include "gpu/launches.h"
 
-enum {
-    MAX_NEAR_SLOTS = 4,        /* more would take from the L1 cache, which holds X */
-    FAR_SLOT_BYTES = 128 << 20 /* past this, fewer blocks run at once */
-};
+enum { MAX_NEAR_SLOTS = 4 }; /* more would take from the L1 cache, which holds X */
 
 /* Bytes of operators, as footprint.c estimates them, that an H100's instruction cache holds. */
 enum {
@@ -16,16 +14,12 @@ enum {
     ROOM_FOR_DOUBLING = 18000 /* if they run the same ones */
 };
 
-static int64_t room_for_slots(const we_batch *batch) {
-    return card_of(batch->engine)->limits.shared_bytes_per_block - STATIC_SHARED_BYTES;
-}
-
 /* Tuning fits the launch to the slots, unless the caller has fixed its shape. */
 void plan_slots(we_batch *batch) {
     const we_batch_options *given = &batch->options;
     int64_t slot = larger(given->block_size, WARP_SIZE) * larger(given->rows_per_thread, 1) *
                    (int64_t)size_of(batch->precision);
-    batch->near_slots = (int)clamp(room_for_slots(batch) / slot, 1, MAX_NEAR_SLOTS);
+    batch->near_slots = (int)clamp(shared_room(batch) / slot, 1, MAX_NEAR_SLOTS);
 }
 
 /* The most that any of the batch's interpreted programs needs, near and far. */
@@ -37,7 +31,7 @@ static int interpreted_slots(const we_batch *batch) {
 int64_t threads_with_slots(const we_batch *batch, int rows_per_thread) {
     int64_t each = clamp(interpreted_slots(batch), 1, batch->near_slots) * rows_per_thread *
                    (int64_t)size_of(batch->precision);
-    return room_for_slots(batch) / each / WARP_SIZE * WARP_SIZE;
+    return shared_room(batch) / each / WARP_SIZE * WARP_SIZE;
 }
 
 static int far_slots(const we_batch *batch, int slots) {
@@ -66,7 +60,7 @@ bool load_interpreter(we_batch *batch, we_error *error) {
     bool ok = embedded_kernel(gpu, kind, batch->precision, batch->options.rows_per_thread,
                               "interpret", &state->interpreter, error) &&
               CUDA(&gpu->cuda, cuFuncSetAttribute, state->interpreter.function,
-                   CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, (int)room_for_slots(batch));
+                   CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, (int)shared_room(batch));
     leave_phase(gpu->watcher, WE_PHASE_LOAD, began);
     return ok;
 }
@@ -79,8 +73,8 @@ static int64_t chunks_in_band(const we_batch *batch) {
     return mixes ? 1 : warps_per_block(batch);
 }
 
-bool launch_interpreter(const we_batch *batch, const traversal_plan *plan, const queue *on,
-                        we_error *error) {
+static bool launch_interpreter(const we_batch *batch, const traversal_plan *plan, const queue *on,
+                               we_error *error) {
     const gpu_batch *state = batch->state;
     int slots = plan->code->host->slots;
     traversal_arguments arguments = arguments_for(plan);
@@ -94,6 +88,29 @@ bool launch_interpreter(const we_batch *batch, const traversal_plan *plan, const
         plan->output != COLUMNS_OF_X};
     band_shape band = {shape.evaluates ? chunks_in_band(batch) : 1, false};
     return launch_blocks(batch, &state->interpreter, shape, band, on->stream, &arguments, error);
+}
+
+bool launch_common(const we_batch *batch, const we_data *data, int64_t pass_rows, we_error *error) {
+    card *gpu = card_of(batch->engine);
+    const resident_programs *common = &((const gpu_batch *)batch->state)->common;
+    const queue *on = &gpu->queues[0];
+    range all = {0, common->host->count};
+    if (all.count == 0)
+        return true;
+    /* The padding too, as far as any pass reads it. */
+    int64_t rows =
+        round_up(round_up(data->rows, pass_rows), WARP_SIZE * batch->options.rows_per_thread);
+    traversal_plan columns = {data,
+                              common,
+                              all,
+                              {0, rows},
+                              choose_chunk_rows(batch, rows, all.count, false),
+                              (char *)data->values + data->variables * STRIP_BYTES,
+                              STRIP_BYTES,
+                              COLUMNS_OF_X};
+    return begin_span(gpu, WE_PHASE_KERNEL, on->stream, error) &&
+           launch_hoist(batch, common, all, NULL, on, error) &&
+           launch_interpreter(batch, &columns, on, error) && end_span(gpu, on->stream, error);
 }
 
 static void plan(we_batch *batch) {
@@ -126,7 +143,7 @@ static void unload(gpu_batch *state, card *gpu) {
 }
 
 static const gpu_evaluator interpreter = {
-    most_rows_per_thread, expressions_at_once, longest_chunk, load_interpreter, unload,
-    launch_interpreter};
+    most_rows_per_thread, expressions_at_once,   longest_chunk, load_interpreter, unload,
+    launch_interpreter,   group_interpreted_fits};
 
 const backend interpreter_backend = {SHARED_GPU_BACKEND, .on_gpu = &interpreter, .plan = plan};

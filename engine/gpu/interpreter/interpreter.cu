@@ -12,25 +12,8 @@ typedef struct {
     uint32_t far_slots;
 } memory;
 
-INLINE instruction opaque(instruction code) {
-    instruction same = {opaque_number(code.head), opaque_number(code.index)};
-    return same;
-}
+#include "gpu/interpreter/operands.cuh"
 
-INLINE instruction load_instruction(const word *address) {
-    uint2 loaded = __ldg((const uint2 *)address);
-    instruction code = {loaded.x, loaded.y};
-    return code;
-}
-INLINE real load_constant(const memory *at, uint32_t index) {
-    return __ldg(&at->words[index].BY_PRECISION(float64, float32));
-}
-INLINE rows load_column(const memory *at, uint32_t index) {
-    return load_packs((const pack *)(at->columns + (size_t)index * STRIP_BYTES));
-}
-INLINE void store_packs(pack *first, rows values) {
-    UNROLLED for (int i = 0; i < PACKS; i++) first[i * WARP_SIZE] = pack_of(values, i);
-}
 INLINE pack *near_slot(const memory *at, uint32_t index) {
     return (pack *)__cvta_shared_to_generic(at->near_slots + index * SLOT_BYTES);
 }
@@ -54,17 +37,11 @@ INLINE void store_far_slot(const memory *at, uint32_t index, rows values) {
 
 #include "kernel/machine.h"
 
-typedef struct {
-    const word *words, *instructions;
-} program;
-
 INLINE program find_program(const traversal_arguments *job, uint32_t expression) {
     entry found = job->entries[expression];
     const word *words = job->words + found.start;
 #ifndef WITHOUT_VOTES
-    uint32_t length = (uint32_t)(job->entries[expression + 1].start - found.start);
-    if (lane_number() * 4 < length + 3) /* a 32-byte sector for each lane */
-        asm volatile("prefetch.global.L1 [%0];" ::"l"(words + lane_number() * 4));
+    prefetch_words(words, (uint32_t)(job->entries[expression + 1].start - found.start));
 #endif
     program code = {words, words + FIRST_INSTRUCTION(found)};
     return code;

@@ -1,6 +1,7 @@
 /* The transpiler's host half: how large its modules and chunks are, and a launch for each module.
  * The figures were found on an H100; docs/engine.md says what they trade. */
 #include "gpu/interpreter/host.h"
+#include "gpu/fitting/plan.h"
 #include "gpu/footprint.h"
 #include "gpu/launches.h"
 #include "gpu/transpiler/convention.h"
@@ -27,7 +28,12 @@ enum {
 
 typedef struct {
     int64_t count;
-    compiled_module modules[];
+    compiled_module *modules;
+} compiled_programs;
+
+typedef struct {
+    compiled_programs values, slopes;
+    int asked_module_size; /* or 0 */
 } compiled_batch;
 
 /* Four in Float64 would run a twentieth faster, and take nearly twice as long to compile. */
@@ -40,51 +46,86 @@ static int most_rows_per_thread(const we_batch *batch) {
 }
 
 /* What is generated for an average expression. Calls cost about a row more. */
-static int64_t expression_bytes(const we_batch *batch) {
-    const programs *all = &batch->expressions;
+static int64_t expression_bytes(const we_batch *batch, const programs *all, int rows_per_thread) {
     int64_t words = divide_up(all->entries[all->count].start, larger(all->count, 1));
-    return larger(code_bytes(batch, batch->options.rows_per_thread + 1, words) * 2 / 5, 1);
+    return larger(code_bytes(batch, rows_per_thread + 1, words) * 2 / 5, 1);
 }
 
-static void plan_modules(we_batch *batch) {
-    we_batch_options *options = &batch->options;
-    int64_t expressions = batch->expressions.count;
-    int64_t call_cost = count_calls(&batch->expressions) * (options->rows_per_thread + 2);
-    int64_t most = clamp(smaller(MODULE_BYTES / expression_bytes(batch),
-                                 MODULE_CALL_COST * expressions / larger(call_cost, 1)),
+static int choose_module_size(const we_batch *batch, const programs *all, int rows_per_thread) {
+    int64_t call_cost = count_calls(all) * (rows_per_thread + 2);
+    int64_t most = clamp(smaller(MODULE_BYTES / expression_bytes(batch, all, rows_per_thread),
+                                 MODULE_CALL_COST * all->count / larger(call_cost, 1)),
                          MIN_MODULE, MAX_MODULE);
-    if (options->jit == WE_JIT_DRIVER || options->jit_threads == 0)
-        options->jit_threads = options->jit == WE_JIT_DRIVER ? 1 : batch->engine->options.threads;
     /* Whole rounds of the threads, so that none is left compiling alone. */
-    int64_t modules = round_up(divide_up(larger(expressions, 1), most), options->jit_threads);
+    int64_t modules = round_up(divide_up(larger(all->count, 1), most), batch->options.jit_threads);
+    return (int)larger(divide_up(all->count, modules), MIN_MODULE);
+}
+
+/* Fills in the size of a module, unless the options give it. */
+static bool compile(const we_batch *batch, const programs *all, we_batch_options *options,
+                    compiled_programs *out, we_error *error) {
+    card *gpu = card_of(batch->engine);
     if (options->expressions_per_module == 0)
-        options->expressions_per_module = (int)larger(divide_up(expressions, modules), MIN_MODULE);
+        options->expressions_per_module = choose_module_size(batch, all, options->rows_per_thread);
+    int64_t count = divide_up(all->count, options->expressions_per_module);
+    if (count == 0)
+        return true;
+    if (!(out->modules = calloc((size_t)count, sizeof *out->modules)))
+        return OUT_OF_MEMORY(error);
+    out->count = count;
+    ptx_options style = {batch->precision, options->rows_per_thread,
+                         10 * gpu->info.major + gpu->info.minor, all->shapes != NULL};
+    return compile_modules(gpu, all, options, &style, out->modules, error);
 }
 
 static bool load(we_batch *batch, we_error *error) {
-    card *gpu = card_of(batch->engine);
-    gpu_batch *state = batch->state;
-    plan_modules(batch);
-    int64_t count = divide_up(batch->expressions.count, batch->options.expressions_per_module);
-    if (count == 0)
-        return true;
-    compiled_batch *compiled = state->own =
-        calloc(1, sizeof *compiled + (size_t)count * sizeof *compiled->modules);
+    we_batch_options *options = &batch->options;
+    if (options->jit == WE_JIT_DRIVER || options->jit_threads == 0)
+        options->jit_threads = options->jit == WE_JIT_DRIVER ? 1 : batch->engine->options.threads;
+    compiled_batch *compiled = ((gpu_batch *)batch->state)->own = calloc(1, sizeof *compiled);
     if (!compiled)
         return OUT_OF_MEMORY(error);
-    compiled->count = count;
-    ptx_options style = {batch->precision, batch->options.rows_per_thread,
-                         10 * gpu->info.major + gpu->info.minor};
+    compiled->asked_module_size = options->expressions_per_module;
     return (batch->common.count == 0 || load_interpreter(batch, error)) &&
-           compile_modules(gpu, &batch->expressions, &batch->options, &style, compiled->modules,
-                           error);
+           compile(batch, &batch->expressions, options, &compiled->values, error);
+}
+
+/* The fits stay in the batch's order, and each module is a group. */
+static bool group_fits(we_batch *batch, int64_t rows, fit_plan *plan, we_error *error) {
+    (void)rows;
+    const programs *all = &batch->slopes;
+    compiled_batch *compiled = ((gpu_batch *)batch->state)->own;
+    we_batch_options options = batch->options;
+    options.rows_per_thread = batch->precision == WE_FLOAT64 ? 2 : 4;
+    options.expressions_per_module = compiled->asked_module_size;
+    for (int64_t i = 0; i < all->count; i++)
+        plan->order[i] = (uint32_t)i;
+    bool ok = compile(batch, all, &options, &compiled->slopes, error);
+    for (int64_t i = 0; ok && i < compiled->slopes.count; i++) {
+        int64_t first = i * options.expressions_per_module;
+        fit_group group = {{first, smaller(options.expressions_per_module, all->count - first)},
+                           compiled->slopes.modules[i].code,
+                           all->entries[first].start,
+                           .in_step = true};
+        shape_group(batch, plan, options.rows_per_thread, &group);
+        ok = add_group(batch, plan, &group, error);
+    }
+    return ok;
+}
+
+static void unload_modules(compiled_programs *compiled, card *gpu) {
+    for (int64_t i = 0; gpu && i < compiled->count; i++)
+        if (compiled->modules[i].module)
+            gpu->cuda.cuModuleUnload(compiled->modules[i].module);
+    free(compiled->modules);
 }
 
 static void unload(gpu_batch *state, card *gpu) {
     compiled_batch *compiled = state->own;
-    for (int64_t i = 0; gpu && compiled && i < compiled->count; i++)
-        if (compiled->modules[i].module)
-            gpu->cuda.cuModuleUnload(compiled->modules[i].module);
+    if (compiled) {
+        unload_modules(&compiled->values, gpu);
+        unload_modules(&compiled->slopes, gpu);
+    }
     free(compiled);
 }
 
@@ -107,7 +148,10 @@ static int64_t band_rows(const we_batch *batch, bool loss) {
  * call's own instructions count as two more rows. */
 static int64_t longest_chunk(const we_batch *batch, bool loss) {
     int64_t room = ROOM_FOR_GENERATED - operator_bytes(batch, batch->options.rows_per_thread + 2);
-    int64_t in_hand = larger(room / expression_bytes(batch), 2), band = band_rows(batch, loss);
+    int64_t in_hand = larger(
+                room / expression_bytes(batch, &batch->expressions, batch->options.rows_per_thread),
+                2),
+            band = band_rows(batch, loss);
     return smaller(band * in_hand / warps_per_block(batch),
                    band / (loss ? CHUNKS_IN_LOSS_BAND : CHUNKS_IN_BAND));
 }
@@ -129,7 +173,7 @@ static bool launch_modules(const we_batch *batch, const traversal_plan *plan, co
         traversal_arguments arguments = arguments_for(&part);
         arguments.words += batch->expressions.entries[module * size].start;
         arguments.first_case = (uint32_t)(first % size);
-        ok = launch_blocks(batch, &compiled->modules[module].code,
+        ok = launch_blocks(batch, &compiled->values.modules[module].code,
                            (launch_shape){INT32_MAX, batch->options.block_size, 0, true}, band,
                            (module - first_module) % 2 ? on->side : on->stream, &arguments, error);
     }
@@ -142,13 +186,14 @@ static void plan(we_batch *batch) {
 }
 
 static const gpu_evaluator transpiler = {
-    most_rows_per_thread, expressions_at_once, longest_chunk, load, unload, launch_modules};
+    most_rows_per_thread, expressions_at_once, longest_chunk, load, unload,
+    launch_modules,       group_fits};
 
 /* One evaluation never pays back the longer compile of more rows a thread. */
 const backend transpiler_backend = {SHARED_GPU_BACKEND, .on_gpu = &transpiler, .plan = plan,
                                     .compiles = true, .one_shot_options = {.rows_per_thread = 1}};
 
 bool show_ptx(const programs *one, we_precision precision, text *out, we_error *error) {
-    ptx_options style = {precision, preferred_rows_per_thread(precision), CUSTOM_CALLS_FROM};
+    ptx_options style = {precision, preferred_rows_per_thread(precision), CUSTOM_CALLS_FROM, false};
     return write_module(out, one, 0, one->count, &style, error);
 }

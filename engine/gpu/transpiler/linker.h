@@ -25,13 +25,14 @@ bool open_linker(linker *jit, we_error *error);
 
 /* What a module of this style is linked with. */
 static inline image operators_for(const ptx_options *style) {
-    return find_image(IMAGE_OPERATORS, style->precision, style->rows_per_thread);
+    return find_image(style->slopes ? IMAGE_SLOPES_LIBRARY : IMAGE_OPERATORS, style->precision,
+                      style->rows_per_thread);
 }
 
 /* The kernel's limit does not reach the operators, which for a card that the build has no machine
  * code for are compiled with the module. */
 static inline int register_limit(const ptx_options *style) {
-    return find_variant(style->precision, style->rows_per_thread).registers;
+    return variant_of(style).registers;
 }
 
 /* The caller frees *cubin, whether or not this succeeds. */

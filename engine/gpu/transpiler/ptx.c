@@ -9,7 +9,7 @@
  */
 #include "gpu/transpiler/ptx.h"
 
-#include "gpu/device/arguments.h"
+#include "gpu/device/fit_arguments.h"
 #include "gpu/driver/images.h"
 #include "gpu/transpiler/convention.h"
 
@@ -48,6 +48,8 @@ typedef struct {
     int kept_count;
     place accumulator;
     int operand_counts[OPERATION_COUNT]; /* of the functions called so far */
+    int outputs;
+    const word *last_stores[WE_MAX_FIT_PARAMETERS + 1];
 } writer;
 
 static int row_bytes(const writer *w) {
@@ -100,17 +102,29 @@ static place constant(const writer *w, uint32_t index, const char *reg) {
     return at;
 }
 
-/* In the layout of gpu/device/packs.cuh. */
+/* A thread's rows lie in packs: see gpu/device/packs.cuh. */
+static int pack_rows(const writer *w) {
+    return w->options.rows_per_thread == 1 ? 1 : PACK_BYTES / row_bytes(w);
+}
+
+static const char *vector_suffix(const writer *w) {
+    return pack_rows(w) == 4 ? ".v4" : pack_rows(w) == 2 ? ".v2" : "";
+}
+
+static void write_pack(const writer *w, place at, int first_row) {
+    for (int i = 0; i < pack_rows(w); i++)
+        emit(w->out, "%c%s", i ? ',' : '{', row_of(w, at, first_row + i).text);
+    emit(w->out, "}");
+}
+
 static place load_column(const writer *w, uint32_t index, int group) {
-    int rows = w->options.rows_per_thread, pack = rows == 1 ? 1 : PACK_BYTES / row_bytes(w);
     place at = {.group = group};
     int64_t offset = (int64_t)index * STRIP_BYTES;
     spelling base = address(w, "%columns", &offset);
-    for (int row = 0; row < rows; row += pack) {
-        emit(w->out, "ld.global.nc%s%s ", pack == 4 ? ".v4" : pack == 2 ? ".v2" : "", w->type);
-        for (int i = 0; i < pack; i++)
-            emit(w->out, "%c%s", i ? ',' : '{', row_of(w, at, row + i).text);
-        emit(w->out, "},[%s+%" PRId64 "];\n", base.text, offset + row * WARP_SIZE * row_bytes(w));
+    for (int row = 0; row < w->options.rows_per_thread; row += pack_rows(w)) {
+        emit(w->out, "ld.global.nc%s%s ", vector_suffix(w), w->type);
+        write_pack(w, at, row);
+        emit(w->out, ",[%s+%" PRId64 "];\n", base.text, offset + row * WARP_SIZE * row_bytes(w));
     }
     return at;
 }
@@ -196,6 +210,18 @@ static void write_times_or_zero(const writer *w, place to, place a, place b) {
     emit(w->out, "}\n");
 }
 
+static void write_sign(const writer *w, place to, place a) {
+    emit(w->out, "{\n.reg .pred %%signed;\n.reg %s %%unit;\n", w->type);
+    for (int row = 0; row < w->options.rows_per_thread; row++) {
+        spelling from = row_of(w, a, row);
+        emit(w->out, "setp.ne%s %%signed,%s,0.0;\n", w->type, from.text);
+        emit(w->out, "copysign%s %%unit,%s,1.0;\n", w->type, from.text);
+        emit(w->out, "selp%s %s,%%unit,%s,%%signed;\n", w->type, row_of(w, to, row).text,
+             from.text);
+    }
+    emit(w->out, "}\n");
+}
+
 static void write_operation(writer *w, instruction code, place to) {
     static const char *const mnemonics[OPERATION_COUNT] = {
         [OP_ADD] = "add.rn",    [OP_SUBTRACT] = "sub.rn", [OP_MULTIPLY] = "mul.rn",
@@ -207,8 +233,32 @@ static void write_operation(writer *w, instruction code, place to) {
         on_rows(w, mnemonics[op], to, a, takes_operand(op) || op == OP_SQUARE ? &b : NULL);
     else if (op == OP_TIMES_OR_ZERO)
         write_times_or_zero(w, to, a, b);
+    else if (op == OP_SIGN)
+        write_sign(w, to, a);
     else
         call(w, op, to, (place[]){a, b}, arity_of(op));
+}
+
+/* A program of slopes leaves each output in a slot that it may have used for other values before.
+ * The last STORE to it also goes to memory. */
+static void find_last_stores(writer *w, const word *next, int outputs) {
+    w->outputs = outputs;
+    for (; outputs > 0 && OPERATION_OF(next->code) != OP_END; next++)
+        if (OPERATION_OF(next->code) == OP_STORE && (int)next->code.index < outputs)
+            w->last_stores[next->code.index] = next;
+}
+
+static void write_output(const writer *w, const word *store) {
+    int index = (int)store->code.index, rows = w->options.rows_per_thread;
+    if (index >= w->outputs || w->last_stores[index] != store)
+        return;
+    int first = index * (WARP_SIZE * rows * row_bytes(w) + SLOT_PADDING);
+    for (int row = 0; row < rows; row += pack_rows(w)) {
+        emit(w->out, "st%s%s [%%slots+%d],", vector_suffix(w), w->type,
+             first + row * WARP_SIZE * row_bytes(w));
+        write_pack(w, slot(store->code), row);
+        emit(w->out, ";\n");
+    }
 }
 
 static void write_expression(writer *w, const word *next) {
@@ -223,6 +273,11 @@ static void write_expression(writer *w, const word *next) {
             w->accumulator = operand(w, code);
             continue;
         }
+        if (OPERATION_OF(code) == OP_STORE) { /* a copy, which only outputs need */
+            on_rows(w, "mov", slot(code), w->accumulator, NULL);
+            write_output(w, next);
+            continue;
+        }
         bool stored = OPERATION_OF(next[1].code) == OP_STORE;
         place to = stored ? slot((++next)->code) : (place){.group = ACCUMULATOR};
         if (OPERATION_OF(code) == OP_RAISE)
@@ -230,8 +285,10 @@ static void write_expression(writer *w, const word *next) {
         else
             write_operation(w, code, to);
         w->accumulator = to;
+        if (stored)
+            write_output(w, next);
     }
-    for (int row = 0; row < rows; row++)
+    for (int row = 0; !w->options.slopes && row < rows; row++)
         emit(w->out, "mov%s %%a%d,%s;\n", w->type, row, row_of(w, w->accumulator, row).text);
     emit(w->out, "bra.uni evaluated;\n}\n");
 }
@@ -246,7 +303,10 @@ static void write_cases(writer *w, const programs *all, int64_t first, int64_t c
         w->words = words_of(all, i);
         w->start = all->entries[i].start - all->entries[first].start;
         w->literals = all->entries[i].literals;
-        write_expression(w, w->words + FIRST_INSTRUCTION(all->entries[i]));
+        const word *instructions = w->words + FIRST_INSTRUCTION(all->entries[i]);
+        w->slots = all->shapes ? all->shapes[i].slots : all->slots;
+        find_last_stores(w, instructions, all->shapes ? all->shapes[i].parameters + 1 : 0);
+        write_expression(w, instructions);
     }
     emit(w->out, "evaluated:");
 }
@@ -266,8 +326,7 @@ static void declare_functions(const writer *w) {
         emit(w->out, ")");
         if (custom)
             emit(w->out, " .abi_preserve %d .abi_preserve_control %d",
-                 find_variant(w->options.precision, w->options.rows_per_thread).kept_registers,
-                 KEPT_BARRIERS);
+                 variant_of(&w->options).kept_registers, KEPT_BARRIERS);
         emit(w->out, ";\n");
     }
 }
@@ -275,12 +334,13 @@ static void declare_functions(const writer *w) {
 bool write_module(text *out, const programs *all, int64_t first, int64_t count,
                   const ptx_options *options, we_error *error) {
     static const char head[] = ".address_size 64\n", mark[] = "EXPRESSIONS_GO_HERE;";
-    const char *frame = find_image(IMAGE_FRAME, options->precision, options->rows_per_thread).bytes;
+    const char *frame = find_image(options->slopes ? IMAGE_SLOPES_FRAME : IMAGE_FRAME,
+                                   options->precision, options->rows_per_thread)
+                            .bytes;
     const char *target = strstr(frame, ".target"), *body = strstr(target, head) + strlen(head);
     const char *middle = strstr(body, mark);
     text cases = {0};
-    writer w = {&cases, *options, .slots = all->slots,
-                .type = options->precision == WE_FLOAT32 ? ".f32" : ".f64"};
+    writer w = {&cases, *options, .type = options->precision == WE_FLOAT32 ? ".f32" : ".f64"};
     write_cases(&w, all, first, count);
     w.out = out;
     emit(out, "%.*s.target sm_%d\n%s", (int)(target - frame), frame,
