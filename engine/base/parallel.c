@@ -12,6 +12,7 @@
 #include <linux/futex.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -135,12 +136,22 @@ static void *help(void *context) {
     return NULL;
 }
 
-/* Under `ulimit -v`, helpers leave half of the address space to the job. */
+static int64_t address_space_in_use(void) {
+    char line[32];
+    FILE *sizes = fopen("/proc/self/statm", "re");
+    if (!sizes)
+        return 0;
+    int64_t pages = fgets(line, sizeof line, sizes) ? strtol(line, NULL, 10) : 0;
+    fclose(sizes);
+    return pages * getpagesize();
+}
+
+/* Under `ulimit -v`, helpers leave half of the free address space to the job. */
 static int64_t affordable_helpers(void) {
     struct rlimit limit;
-    return getrlimit(RLIMIT_AS, &limit) == 0
-               ? (int64_t)(limit.rlim_cur / 2 / (STACK_BYTES + ARENA_BYTES))
-               : WE_MAX_THREADS;
+    if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur > INT64_MAX)
+        return WE_MAX_THREADS;
+    return ((int64_t)limit.rlim_cur - address_space_in_use()) / 2 / (STACK_BYTES + ARENA_BYTES);
 }
 
 /* Helpers block the signals that are meant for the program's own threads. */

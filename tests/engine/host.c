@@ -154,6 +154,10 @@ static void a_small_stack_is_enough(void **state) {
     add_random_trees(job, 20, 40, EVERY_OPERATOR);
     add_long_sum(job, COMPILES ? 1000 : 50000);
     add_tree_of_repeats(job, COMPILES ? 4 : 10);
+    g_autoptr(GString) nested = g_string_new("x1");
+    for (int depth = 0; depth < (COMPILES ? 200 : 3000); depth++)
+        g_string_append(g_string_prepend(nested, depth % 2 ? "abs(x2 - " : "(x3 / "), ")");
+    job_add(job, nested->str, 0, NULL);
     g_autofree double *expected = usual_result(job);
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
