@@ -129,7 +129,7 @@ static bool lower_expression(worker *self, int64_t index) {
     const int64_t *counts = self->input->expressions.parameter_counts;
     if (counts && (counts[index] < 0 || counts[index] > INT32_MAX))
         return FAIL(&self->error, WE_ERROR_ARGUMENT, "a parameter count is out of range");
-    tree nothing = {.nodes = {&(node){.op = OP_LITERAL, .value = NAN}, 1}};
+    tree nothing = {.nodes = {&(node){.op = OP_LITERAL, .value = NAN}, 1, 0}};
     for (program_writer *each = self->writers; each < self->writers + self->writer_count; each++) {
         each->out->statuses[index] = valid ? WE_OK : self->error.status;
         each->out->nodes[index] = valid ? (int32_t)parsed->nodes.count : 0;
@@ -267,8 +267,8 @@ bool lower_common(const lowering_options *options, programs *out, we_error *erro
             nodes[j] = each->nodes[j];
         for (int half = 0; ok && half <= each->is_base; half++) {
             nodes[each->count] = (node){.op = OP_LOG2_HIGH + half, .index = MAX_COMMON_NODES + 1};
-            ok =
-                lower_tree(&self, &(tree){.nodes = {nodes, each->count + each->is_base}}, column++);
+            ok = lower_tree(&self, &(tree){.nodes = {nodes, each->count + each->is_base, 0}},
+                            column++);
         }
     }
     out->parts[0] = self.part;

@@ -11,8 +11,10 @@ static void schedule_with_a_bad_name(counter_schedule *schedule, const char *chi
     g_autoptr(GPtrArray) metrics = g_ptr_array_new();
     g_ptr_array_add(metrics, "no__such_metric.sum");
     g_ptr_array_add(metrics, FURTHER_METRIC);
-    if (!cupti_load(&error) || !make_schedule(schedule, chip, NULL, metrics, &error))
+    if (!cupti_load(&error) || !make_schedule(schedule, chip, NULL, metrics, &error)) {
         fail_msg("%s: %s", chip, error->message);
+        abort(); /* for the analyser, which does not know that fail_msg never returns */
+    }
 }
 
 /* Turing, Ampere, Ada, Hopper and Blackwell; a name that ends in B is a Tegra's. */
