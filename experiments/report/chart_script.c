@@ -233,8 +233,7 @@ static double append_curve_axes(GString *script, chart *page, const GArray *xs, 
     double character = CHARACTER_CM / ((WIDTH_CM - 1.7) / columns - 0.45);
     axis_range range =
         append_axis(script, 'x', &page->x, xs,
-                    (axis_fit){measured_x, character, .below = noted * measured_x * 0.04,
-                               .above = 0.02 + noted * 0.04});
+                    (axis_fit){measured_x, character, .above = 0.02 + noted * 4 * character});
     lacking |= append_tags(script, page, range, 1.4 * character);
     page->cuts_intervals = append_axis(script, 'y', &page->y, ys,
                                        (axis_fit){.line = 0.28 / height,

@@ -67,14 +67,19 @@ static const char *column_title(const table_plan *plan, const GPtrArray *column)
     return *title ? title : "defaults";
 }
 
+static const char *label_title(key_set keys) {
+    if (!(keys & ~SET_KEYS))
+        return "Set";
+    if (!(keys & ~METHOD_KEYS))
+        return keys & KEY(AXIS_EVALUATOR) ? "Evaluator" : "Tuning";
+    return keys & METHOD_KEYS ? "Workload and method" : "Workload";
+}
+
 static void add_columns(table *out, const table_plan *plan, const GPtrArray *columns) {
     const selection *chosen = plan->chosen;
-    const char *label = !(plan->in_labels & ~SET_KEYS)      ? "Set"
-                        : !(plan->in_labels & METHOD_KEYS)  ? "Workload"
-                        : !(plan->in_labels & ~METHOD_KEYS) ? "Evaluator"
-                                                            : "Workload and method";
     if (plan->in_labels)
-        table_add_column(out, (table_column){.title = label, COLUMN_LONG_TEXT});
+        table_add_column(out,
+                         (table_column){.title = label_title(plan->in_labels), COLUMN_LONG_TEXT});
     if (plan->in_counts & KEY(AXIS_ROWS))
         table_add_column(out, (table_column){.title = "N", COLUMN_NUMBER});
     if (plan->in_counts & KEY(AXIS_STEPS))

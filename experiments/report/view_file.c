@@ -178,12 +178,13 @@ static bool read_range(reader *in, yaml_node_t *node, view *self) {
         const char *text = yaml_text(&in->file, yaml_item(&in->file, list, i), "range");
         if (!text)
             return false;
-        valid = parse_double(text, &self->range[i]) && isfinite(self->range[i]);
+        valid = parse_double(text, &self->range[i]) && fabs(self->range[i]) <= 1e30;
     }
     if (!valid || self->range[0] >= self->range[1])
-        return YAML_FAIL(&in->file, list, "`range` needs two rising numbers, as in [0.5, 2]");
+        return YAML_FAIL(&in->file, list,
+                         "`range` needs two rising numbers up to 1e30, as in [0.5, 2]");
     for (int i = 0; i < self->quantity_count; i++)
-        if (self->range[0] <= 0 && self->quantities[i].metric.scale != SCALE_LINEAR)
+        if (self->range[0] < 1e-30 && self->quantities[i].metric.scale != SCALE_LINEAR)
             return YAML_FAIL(&in->file, list,
                              "a logarithmic axis starts above 0: raise it, or add `scale: linear`");
     return true;

@@ -1,7 +1,7 @@
 # Run `gnuplot limits.gp` in this folder to draw the figure again.
 set encoding utf8
 name = "limits"
-height = 19.13 # cm
+height = 18.76 # cm
 
 do for [format in "pdf svg"] {
 load "style.gp"
@@ -44,12 +44,12 @@ r = 26; row_name[r] = "generated, 127 nodes"; row_heads[r] = 0; row_place[r] = 3
 r = 27; row_name[r] = "generated, arithmetic mix"; row_heads[r] = 0; row_place[r] = 35.775
 r = 28; row_name[r] = "generated, trigonometric mix"; row_heads[r] = 0; row_place[r] = 37.125
 row_lines = 37.800; row_characters = 28; row_room = 1.35
-columns = 2; title_lines = 2; stacked = 0
+columns = 2; title_lines = 1; stacked = 0
 load "frame.gp"
 x_log = 0; x_min = 0.0000e+00; x_max = 1.3106e+02; x_ratio = 0; x_band = 0
 array x_tic[5] = [0.00000, 25.0000, 50.0000, 75.0000, 100.000]
 array x_tic_label[5] = ["0", "25", "50", "75", "100"]
-x_label = "Estimated arithmetic (% of"."\n"."ceiling)"
+x_label = "Arithmetic (% of ceiling)"
 reach = 0.926
 call "bars.gp" 1
 x_log = 0; x_min = 0.0000e+00; x_max = 1.1339e+02; x_ratio = 0; x_band = 0

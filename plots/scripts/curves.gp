@@ -39,7 +39,7 @@ do for [panel = 1:|panel_title|] {
          for [s = 1:series_count] data using 3:(result(s, has_marker(s))) with points linestyle s, \
          for [s = 1:series_count] data \
              using 3:(label_at(is_of(s) && finite(4) && has_line(s), label_y(0))):(label_text(note(0))) \
-             with labels center font small textcolor rgb paint(s) offset character 0, 0.7, \
+             with labels left font small textcolor rgb paint(s) offset character 0.6, 0.5, \
          for [s = 1:series_count] data \
              using 3:(label_at(is_of(s) && !finite(4), label_y(0))):(label_text(symbol(note(0)))) \
              with labels center font bold textcolor rgb paint(s) offset character aside(s), 0

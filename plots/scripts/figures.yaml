@@ -174,7 +174,7 @@ figures:
 
   - name: limits
     draw: dots
-    y: [arithmetic_share, bandwidth_share]
+    y: [{metric: arithmetic_share, label: Arithmetic}, bandwidth_share]
     tunings: usual
     at: largest-n
     caption: >-
