@@ -54,7 +54,8 @@ we_status we_resolve_naming(const we_expressions *expressions, int64_t variables
     source input;
     bool ok = open_source(&input, expressions, variables, &failure) &&
               (naming || null_argument(&failure)) &&
-              (is_stated(expressions->naming) || visit_all(&input, NULL, NULL, &failure));
+              (is_stated(expressions->naming) ||
+               (visit_all(&input, NULL, NULL, &failure) && settle_by_invalid(&input, &failure)));
     if (ok)
         *naming = naming_of(&input);
     close_source(&input);

@@ -119,6 +119,10 @@ static inline bool is_stated(we_naming naming) {
 /* WE_NAMING_NAMES, _FROM_0 or _FROM_1: how the expressions parsed so far were read. */
 we_naming naming_of(const source *input);
 
+/* For a source whose valid expressions have all been parsed. If none needed a reading, takes that
+ * of an invalid one, so that stating it does not hide that expression's real fault. */
+bool settle_by_invalid(source *input, we_error *error);
+
 /* Appends bytes that are equal for two sources only if their expressions mean the same. */
 void write_identity(text *out, const source *input);
 

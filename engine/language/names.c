@@ -127,7 +127,7 @@ static void read_constant(lookup *each, node constant) {
     if (is_default(input->dialect) && each->column != NO_COLUMN)
         each->finding = is_column ? MISPLACED : LEFT_OUT;
     else if (is_column)
-        each->finding = COLUMN_OR_CONSTANT;
+        each->finding = NEEDS_READING;
 }
 
 /* Beside stated positions, any other name is still a column's. */
@@ -142,6 +142,8 @@ static void read_column(lookup *each) {
     bool is_the_one = each->column == NO_COLUMN && name->length == 1 && *name->start == 'x' &&
                       input->variables == 1;
     each->leaves[BY_NAME] = variable(input, is_the_one ? 0 : each->column);
+    if (is_the_one && input->has_names)
+        each->finding = NEEDS_READING;
     if (is_the_one || is_stated(input->expressions.naming))
         each->leaves[FROM_0] = each->leaves[FROM_1] = each->leaves[BY_NAME];
 }

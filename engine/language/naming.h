@@ -22,7 +22,7 @@ typedef enum {
     MISPLACED = TELLS_APART + READINGS, /* a column's name, and another thing as a position */
     LEFT_OUT,                           /* the name of a column that is no variable */
     COLUMN_OR_PARAMETER,
-    COLUMN_OR_CONSTANT, /* either will do, but the reading decides which */
+    NEEDS_READING, /* any will do, but it decides what the name is, or how it is printed */
     FINDINGS
 } finding;
 

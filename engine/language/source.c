@@ -123,6 +123,24 @@ static NEVER_INLINE bool settle_naming(builder *made) {
            (allows(made->evidence, made->naming) || survey(input, true, made->out, made->error));
 }
 
+bool settle_by_invalid(source *input, we_error *error) {
+    if (input->positions[WE_NAMING_AUTO][0].letter)
+        return true;
+    tree scratch = {0};
+    bool ok = true;
+    for (int64_t index = 0;
+         ok && !is_stated(known_naming(input)) && index < input->expressions.count; index++) {
+        evidence found;
+        we_naming inferred;
+        builder made = new_builder(input, index, &scratch, &found, error);
+        ok = read_expression(&made) || error->status != WE_ERROR_MEMORY;
+        if (found.findings && weigh_evidence(input, &found, &inferred, &(we_error){0}))
+            input->inferred = (int)inferred;
+    }
+    free(scratch.nodes.items);
+    return ok;
+}
+
 bool parse_expression(const source *input, int64_t index, tree *out, we_error *error) {
     evidence found;
     builder made = new_builder(input, index, out, &found, error);

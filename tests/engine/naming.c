@@ -163,6 +163,18 @@ static void a_name_that_no_reading_has_fails_its_own_expression(void **state) {
     assert_int_equal(infos[2].status, WE_OK);
 }
 
+static void a_resolved_naming_keeps_the_real_fault(void **state) {
+    (void)state;
+    static const char *const names[VARIABLES] = {"a", "x0"};
+    for (const char *const *text = LIST("x1 + foo(1)", "x0 + foo(1)", "a + foo(1)"); *text;
+         text++) {
+        we_error error;
+        we_expressions file = {2, LIST(*text, "1"), .variable_names = names};
+        OK(we_resolve_naming(&file, VARIABLES, &file.naming, &error));
+        error_of(file, "unknown function");
+    }
+}
+
 /* The proof, or the conflict, comes many threads' shares later. */
 static void the_last_line_decides_for_the_first(void **state) {
     (void)state;
@@ -231,5 +243,6 @@ TEST_GROUP(naming, cmocka_unit_test(what_the_texts_prove_needs_no_option),
            cmocka_unit_test(two_readings_stop), cmocka_unit_test(the_option_settles_it),
            cmocka_unit_test(a_parameter_without_a_value_leaves_the_column),
            cmocka_unit_test(a_name_that_no_reading_has_fails_its_own_expression),
+           cmocka_unit_test(a_resolved_naming_keeps_the_real_fault),
            cmocka_unit_test(the_last_line_decides_for_the_first),
            cmocka_unit_test(the_order_of_the_texts_changes_nothing))
