@@ -6,7 +6,7 @@
 
 #include <zlib.h>
 
-enum { CHUNK_BYTES = 1 << 20 };
+enum { CHUNK_BYTES = 1 << 16 };
 
 typedef struct {
     const char *path;

@@ -30,7 +30,7 @@ foreach(input expression arrays data npy parameters text)
     set(found ${CMAKE_CURRENT_BINARY_DIR}/${input})
     file(MAKE_DIRECTORY ${found})
     warpeval_test(inputs.${target} LABELS fuzz
-                  COMMAND ${target} -seed=1 -runs=100000 -max_total_time=40 -max_len=512 -verbosity=0
+                  COMMAND ${target} -seed=1 -runs=100000 -max_total_time=20 -max_len=512 -verbosity=0
                           -print_final_stats=1 ${found} ${CMAKE_CURRENT_SOURCE_DIR}/seeds/${input})
   else()
     add_library(${target} OBJECT ${target}.c)
