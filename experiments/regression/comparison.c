@@ -12,10 +12,12 @@
 #include <math.h>
 
 /* Ratios that are plain to see, however few and noisy the rounds. */
-#define PLAIN_GAP 1.25    /* the new side's fastest round over the base's slowest */
-#define PLAIN_RATIO 2.0   /* of the estimates */
-#define PLAIN_FASTEST 2.5 /* of the fastest samples; losing half of the processors stays below it  \
-                           */
+#define PLAIN_LOW 1.05  /* of its own interval, however small the threshold */
+#define PLAIN_GAP 1.25  /* the new side's fastest round over the base's slowest */
+#define PLAIN_RATIO 2.0 /* of the estimates */
+#define PLAIN_FASTEST                                                                              \
+    2.5 /* of the fastest samples; losing half of the processors stays below it                    \
+         */
 
 const char *const verdict_names[VERDICT_COUNT] = {
     "wrong",  "worse",     "slower", "missing", "not comparable",
@@ -202,7 +204,7 @@ static void weigh_undecided(finding *found, bool paired, double threshold) {
     if (!(found->ratio.value > 1 + threshold))
         return;
     double own_low = ratio_of(found, paired, DEFAULT_CONFIDENCE).low;
-    double limit = fmax(1 + threshold, found->drift.high);
+    double limit = fmax(fmax(1 + threshold, PLAIN_LOW), found->drift.high);
     double gap = round_quantile(found, NEW, 0) / round_quantile(found, BASE, 1);
     /* The last holds whatever the yardstick says: a machine that slowed even the fastest sample so
      * much cannot vouch for the code. */

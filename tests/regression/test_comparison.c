@@ -323,13 +323,15 @@ static void drift_cancels_in_pairs(G_GNUC_UNUSED void **state) {
 
 /* With no threshold to help, the error control alone must hold: 2% of 300 suites is 6. */
 static void identical_builds_rarely_differ(G_GNUC_UNUSED void **state) {
-    int alarms = 0;
+    int alarms = 0, doubts = 0;
     for (int trial = 0; trial < 300; trial++) {
         g_autoptr(simulation) whole = simulate(10, 0.05, trial);
         g_autoptr(comparison) compared = contest(whole, 0, INFINITY);
         alarms += compared->counts[VERDICT_SLOWER] || compared->counts[VERDICT_FASTER];
+        doubts += compared->look_slower > 0;
     }
     assert_in_range(alarms, 0, 7);
+    assert_in_range(doubts, 0, 3);
 }
 
 /* Ten rounds are the fewest to be trimmed, where Student's distribution fits worst. */
