@@ -1,5 +1,6 @@
 """Arrays that stay on the card. Needs one; each library's tests are skipped without the library."""
 
+import ctypes
 import multiprocessing
 
 import numpy as np
@@ -86,6 +87,13 @@ def test_one_call_follows_its_data(evaluator):
         warpeval.evaluate("x1", x.detach().int())
 
 
+def is_allocated(address):
+    """Asked of the driver, since the card's free memory also moves with other processes."""
+    base, size = ctypes.c_void_p(), ctypes.c_size_t()
+    find = ctypes.CDLL("libcuda.so.1").cuMemGetAddressRange_v2
+    return find(ctypes.byref(base), ctypes.byref(size), ctypes.c_void_p(address)) == 0
+
+
 def test_a_result_outlives_its_engine_and_then_is_freed(evaluator):
     torch = pytest.importorskip("torch")
     with warpeval.Engine(evaluator) as engine:
@@ -94,9 +102,10 @@ def test_a_result_outlives_its_engine_and_then_is_freed(evaluator):
     values = torch.from_dlpack(result)
     del result
     assert values.shape == (1 << 22, 32) and values.min() == values.max() == 2
-    held = torch.cuda.mem_get_info()[0]
+    address = values.data_ptr()
+    assert is_allocated(address)
     del values
-    assert torch.cuda.mem_get_info()[0] - held >= 1 << 30
+    assert not is_allocated(address)
 
 
 def test_a_forked_child_falls_back_or_says_why(evaluator):
