@@ -47,7 +47,7 @@ if(CUDAToolkit_FOUND)
   include(gpu/Kernels.cmake)
   target_sources(warpeval_objects PRIVATE
     gpu/driver/card.c gpu/driver/description.c gpu/driver/driver.c gpu/driver/timeline.c
-    gpu/driver/blocks.c gpu/driver/transfer.c
+    gpu/driver/blocks.c gpu/driver/graph.c gpu/driver/transfer.c
     gpu/arrays.c
     gpu/backend.c gpu/bands.c gpu/ceilings.c gpu/device.c gpu/evaluate.c gpu/footprint.c
     gpu/launches.c gpu/pacing.c gpu/tuning.c

@@ -84,6 +84,7 @@ struct backend {
     /* Its programs become machine code, and so have neither superinstructions nor far slots. */
     bool compiles;
     we_batch_options one_shot_options;
+    int64_t few_rows; /* below this, common subtrees pay only in a very large batch */
 
     /* The evaluator may read all of a panel, padding included. */
     int64_t (*choose_stride)(const we_array *x, we_precision precision);

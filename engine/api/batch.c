@@ -5,11 +5,13 @@
 #include <math.h>
 
 /* With fewer results, looking for common subtrees costs more than they save. */
-enum { MIN_RESULTS_FOR_COMMON = 1 << 21 };
+enum { MIN_RESULTS_FOR_COMMON = 1 << 21, MIN_RESULTS_WITH_FEW_ROWS = 1 << 24 };
 
 static int common_columns_allowed(const we_batch *batch, const we_data *data, int64_t expressions) {
+    bool few_rows = data->rows < batch->engine->backend->few_rows && !batch->options.derivatives;
     if (batch->options.optimise != WE_OPTIMISE_BATCH ||
-        (double)data->rows * (double)expressions < MIN_RESULTS_FOR_COMMON)
+        (double)data->rows * (double)expressions <
+            (few_rows ? MIN_RESULTS_WITH_FEW_ROWS : MIN_RESULTS_FOR_COMMON))
         return 0;
     int64_t fitting = MAX_COMMON_BYTES / column_bytes(data);
     return (int)clamp(fitting - data->variables, 0,

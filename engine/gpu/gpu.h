@@ -66,11 +66,12 @@ struct gpu_evaluator {
 
 /* The members of a GPU evaluator's backend that are the same for all, and their functions. */
 #define SHARED_GPU_BACKEND                                                                         \
-    .choose_stride = gpu_stride, .row_of_target = row_of_target, .tally = tally_on_gpu,            \
-    .start = start_on_gpu, .stop = stop_on_gpu, .allocate = allocate_on_gpu,                       \
-    .release = release_on_gpu, .copy = copy_on_gpu, .upload = upload_to_gpu,                       \
-    .prepare = prepare_on_gpu, .discard = discard_on_gpu, .evaluate = evaluate_on_gpu,             \
-    .jacobian = jacobian_on_gpu, .fit = fit_on_gpu, .measure = measure_gpu
+    .few_rows = 2048, .choose_stride = gpu_stride, .row_of_target = row_of_target,                 \
+    .tally = tally_on_gpu, .start = start_on_gpu, .stop = stop_on_gpu,                             \
+    .allocate = allocate_on_gpu, .release = release_on_gpu, .copy = copy_on_gpu,                   \
+    .upload = upload_to_gpu, .prepare = prepare_on_gpu, .discard = discard_on_gpu,                 \
+    .evaluate = evaluate_on_gpu, .jacobian = jacobian_on_gpu, .fit = fit_on_gpu,                   \
+    .measure = measure_gpu
 
 int64_t gpu_stride(const we_array *x, we_precision precision);
 int64_t row_of_target(int64_t place);

@@ -74,17 +74,23 @@ traversal_arguments arguments_for(const traversal_plan *plan) {
 }
 
 /* As many blocks as the card holds at once, unless that leaves them nearly nothing to do. */
-bool launch_blocks(const we_batch *batch, const kernel *code, launch_shape shape, band_shape band,
-                   CUstream stream, traversal_arguments *arguments, we_error *error) {
+bool choose_blocks(const we_batch *batch, const kernel *code, launch_shape *shape, band_shape band,
+                   traversal_arguments *arguments, we_error *error) {
     card *gpu = card_of(batch->engine);
     int resident;
-    if (!resident_blocks(gpu, code, shape, &resident, error))
+    if (!resident_blocks(gpu, code, *shape, &resident, error))
         return false;
     int least =
-        batch->options.mapping == WE_THREAD_PER_EXPRESSION ? shape.block_size : MIN_BLOCK_ITEMS;
+        batch->options.mapping == WE_THREAD_PER_EXPRESSION ? shape->block_size : MIN_BLOCK_ITEMS;
     int64_t blocks =
         smaller(larger(resident, 1) * gpu->info.multiprocessors,
                 divide_up((int64_t)arguments->expressions.value * arguments->chunks, least));
-    shape.blocks = cut_into_runs(arguments, band, smaller(shape.blocks, blocks));
-    return launch(gpu, code, shape, stream, arguments, error);
+    shape->blocks = cut_into_runs(arguments, band, smaller(shape->blocks, blocks));
+    return true;
+}
+
+bool launch_blocks(const we_batch *batch, const kernel *code, launch_shape shape, band_shape band,
+                   CUstream stream, traversal_arguments *arguments, we_error *error) {
+    return choose_blocks(batch, code, &shape, band, arguments, error) &&
+           launch(card_of(batch->engine), code, shape, stream, arguments, error);
 }

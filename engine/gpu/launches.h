@@ -17,10 +17,14 @@ bool launch_total(const we_batch *batch, total_arguments *arguments, const queue
  */
 traversal_plan part_of(const traversal_plan *plan, range expressions, range rows);
 
-/* Leaves out what only one evaluator has, and what launch_blocks adds. */
+/* Leaves out what only one evaluator has, and what choose_blocks adds. */
 traversal_arguments arguments_for(const traversal_plan *plan);
 
-/* Launches a traversal with at most shape.blocks blocks. */
+/* Lowers shape->blocks to what the traversal can use, and completes its arguments for them. */
+bool choose_blocks(const we_batch *batch, const kernel *code, launch_shape *shape, band_shape band,
+                   traversal_arguments *arguments, we_error *error);
+
+/* The same, and launches it. */
 bool launch_blocks(const we_batch *batch, const kernel *code, launch_shape shape, band_shape band,
                    CUstream stream, traversal_arguments *arguments, we_error *error);
 

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { MIN_PART = 128, PARTS_PER_THREAD = 4, TIMED_EVERY = 16 };
+enum { MIN_PART = 32, PARTS_PER_THREAD = 16, TIMED_EVERY = 16 };
 
 /* This share of a part is lowered before room is made for the rest. */
 enum { TRIAL_SHARE = 16 };

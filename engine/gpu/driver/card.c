@@ -184,8 +184,7 @@ bool resident_blocks(card *gpu, const kernel *code, launch_shape shape, int *blo
                 shape.block_size, (size_t)shape.shared_bytes);
 }
 
-bool launch(card *gpu, const kernel *code, launch_shape shape, CUstream stream, void *arguments,
-            we_error *error) {
+bool announce_launch(card *gpu, const kernel *code, launch_shape shape, we_error *error) {
     if (gpu->watcher->callback) {
         int resident;
         if (!resident_blocks(gpu, code, shape, &resident, error))
@@ -202,7 +201,13 @@ bool launch(card *gpu, const kernel *code, launch_shape shape, CUstream stream, 
         notify(gpu->watcher,
                &(we_event){.kind = WE_EVENT_LAUNCH, .phase = WE_PHASE_KERNEL, .launch = about});
     }
-    return CUDA(&gpu->cuda, cuLaunchKernel, code->function, (unsigned)shape.blocks, 1, 1,
+    return true;
+}
+
+bool launch(card *gpu, const kernel *code, launch_shape shape, CUstream stream, void *arguments,
+            we_error *error) {
+    return announce_launch(gpu, code, shape, error) &&
+           CUDA(&gpu->cuda, cuLaunchKernel, code->function, (unsigned)shape.blocks, 1, 1,
                 (unsigned)shape.block_size, 1, 1, (unsigned)shape.shared_bytes, stream, &arguments,
                 NULL);
 }

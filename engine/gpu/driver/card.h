@@ -109,6 +109,8 @@ typedef struct {
 
 bool resident_blocks(card *gpu, const kernel *code, launch_shape shape, int *blocks,
                      we_error *error);
+/* Tells the observer, as launch does. */
+bool announce_launch(card *gpu, const kernel *code, launch_shape shape, we_error *error);
 bool launch(card *gpu, const kernel *code, launch_shape shape, CUstream stream, void *arguments,
             we_error *error);
 

@@ -19,7 +19,9 @@
     X(cuEventSynchronize) X(cuEventElapsedTime) X(cuLinkCreate) X(cuLinkAddData)                   \
     X(cuLinkComplete) X(cuLinkDestroy) X(cuModuleLoadData) X(cuModuleUnload)                       \
     X(cuModuleGetFunction) X(cuFuncGetAttribute) X(cuFuncSetAttribute) X(cuDeviceGetPCIBusId)      \
-    X(cuOccupancyMaxActiveBlocksPerMultiprocessor) X(cuLaunchKernel)
+    X(cuOccupancyMaxActiveBlocksPerMultiprocessor) X(cuLaunchKernel) X(cuGraphCreate)              \
+    X(cuGraphAddKernelNode) X(cuGraphInstantiateWithFlags) X(cuGraphExecKernelNodeSetParams)       \
+    X(cuGraphLaunch) X(cuGraphExecDestroy) X(cuGraphDestroy)
 /* clang-format on */
 
 typedef struct {

@@ -1,11 +1,14 @@
-/* The transpiler's host half: how large its modules and chunks are, and a launch for each module.
+/* The transpiler's host half: how large its modules and chunks are, and their launches.
  * The figures were found on an H100; docs/engine.md says what they trade. */
 #include "gpu/interpreter/host.h"
+#include "gpu/driver/graph.h"
 #include "gpu/fitting/plan.h"
 #include "gpu/footprint.h"
 #include "gpu/launches.h"
 #include "gpu/transpiler/convention.h"
 #include "gpu/transpiler/jit.h"
+
+#include <string.h>
 
 enum {
     MIN_MODULE = 16, /* each module has a frame to compile, and takes a launch */
@@ -33,7 +36,8 @@ typedef struct {
 
 typedef struct {
     compiled_programs values, slopes;
-    int asked_module_size; /* or 0 */
+    launch_graph all_modules; /* of the values, as they were last launched */
+    int asked_module_size;    /* or 0 */
 } compiled_batch;
 
 /* Four in Float64 would run a twentieth faster, and take nearly twice as long to compile. */
@@ -123,13 +127,16 @@ static void unload_modules(compiled_programs *compiled, card *gpu) {
 static void unload(gpu_batch *state, card *gpu) {
     compiled_batch *compiled = state->own;
     if (compiled) {
+        if (gpu)
+            destroy_graph(gpu, &compiled->all_modules);
+        free(compiled->all_modules.launches);
         unload_modules(&compiled->values, gpu);
         unload_modules(&compiled->slopes, gpu);
     }
     free(compiled);
 }
 
-/* Two modules run at a time, one on each of a queue's streams. */
+/* Chunks are sized as if two modules ran at a time, which suits a graph best as well. */
 static int64_t expressions_at_once(const we_batch *batch, int64_t expressions) {
     return smaller(expressions, 2 * (int64_t)batch->options.expressions_per_module);
 }
@@ -156,28 +163,76 @@ static int64_t longest_chunk(const we_batch *batch, bool loss) {
                    band / (loss ? CHUNKS_IN_LOSS_BAND : CHUNKS_IN_BAND));
 }
 
-static bool launch_modules(const we_batch *batch, const traversal_plan *plan, const queue *on,
-                           we_error *error) {
-    card *gpu = card_of(batch->engine);
+/* The module's share of the plan, on at most this many blocks. */
+static bool plan_launch(const we_batch *batch, const traversal_plan *plan, int64_t module,
+                        int64_t blocks, graph_launch *out, we_error *error) {
     const compiled_batch *compiled = ((const gpu_batch *)batch->state)->own;
     int64_t size = batch->options.expressions_per_module;
-    int64_t end = plan->expressions.first + plan->expressions.count;
-    int64_t first_module = plan->expressions.first / size;
-    bool several = (end - 1) / size > first_module;
-    bool ok = !several || follow(gpu, on->side, on->stream, error);
+    int64_t first = larger(module * size, plan->expressions.first);
+    int64_t end = smaller((module + 1) * size, plan->expressions.first + plan->expressions.count);
+    traversal_plan part = part_of(plan, (range){first, end - first}, plan->rows);
+    out->code = &compiled->values.modules[module].code;
+    out->shape = (launch_shape){blocks, batch->options.block_size, 0, true};
+    out->arguments = arguments_for(&part);
+    out->arguments.words += batch->expressions.entries[module * size].start;
+    out->arguments.first_case = (uint32_t)(first % size);
     band_shape band = {divide_up(band_rows(batch, plan->output == LOSSES), plan->chunk_rows), true};
-    for (int64_t module = first_module; ok && module * size < end; module++) {
-        int64_t first = larger(module * size, plan->expressions.first);
-        traversal_plan part =
-            part_of(plan, (range){first, smaller((module + 1) * size, end) - first}, plan->rows);
-        traversal_arguments arguments = arguments_for(&part);
-        arguments.words += batch->expressions.entries[module * size].start;
-        arguments.first_case = (uint32_t)(first % size);
-        ok = launch_blocks(batch, &compiled->values.modules[module].code,
-                           (launch_shape){INT32_MAX, batch->options.block_size, 0, true}, band,
-                           (module - first_module) % 2 ? on->side : on->stream, &arguments, error);
+    return choose_blocks(batch, out->code, &out->shape, band, &out->arguments, error);
+}
+
+static bool launch_in_turn(const we_batch *batch, const traversal_plan *plan, const queue *on,
+                           we_error *error) {
+    card *gpu = card_of(batch->engine);
+    int64_t size = batch->options.expressions_per_module, first = plan->expressions.first / size;
+    int64_t last = (plan->expressions.first + plan->expressions.count - 1) / size;
+    bool ok = last == first || follow(gpu, on->side, on->stream, error);
+    for (int64_t module = first; ok && module <= last; module++) {
+        graph_launch next;
+        ok = plan_launch(batch, plan, module, INT32_MAX, &next, error) &&
+             launch(gpu, next.code, next.shape, (module - first) % 2 ? on->side : on->stream,
+                    &next.arguments, error);
     }
-    return ok && (!several || follow(gpu, on->stream, on->side, error));
+    return ok && (last == first || follow(gpu, on->stream, on->side, error));
+}
+
+/* With few rows, several modules run side by side. With many, each takes the whole card in turn:
+ * side by side they were up to four times slower. */
+static int64_t blocks_for_each(const we_batch *batch, const traversal_plan *plan, int64_t modules) {
+    enum { WAVES = 4, ROWS_FOR_A_BLOCK = 256 };
+    return larger(divide_up(card_of(batch->engine)->info.multiprocessors * WAVES, modules),
+                  plan->rows.count / ROWS_FOR_A_BLOCK);
+}
+
+static bool launch_as_graph(const we_batch *batch, const traversal_plan *plan, const queue *on,
+                            we_error *error) {
+    card *gpu = card_of(batch->engine);
+    compiled_batch *compiled = ((const gpu_batch *)batch->state)->own;
+    launch_graph *all = &compiled->all_modules;
+    all->count = compiled->values.count;
+    if (!all->launches && !(all->launches = calloc((size_t)all->count, sizeof *all->launches)))
+        return OUT_OF_MEMORY(error);
+    int64_t blocks = blocks_for_each(batch, plan, all->count);
+    graph_launch former = all->launches[0], *first = all->launches;
+    bool ok = plan_launch(batch, plan, 0, blocks, first, error);
+    /* The other launches follow from the same things as the first. */
+    if (ok && all->executable && former.shape.blocks == first->shape.blocks &&
+        memcmp((const char *)&former.arguments, (const char *)&first->arguments,
+               sizeof former.arguments) == 0)
+        return run_graph(gpu, all, on->stream, error);
+    for (int64_t module = 1; ok && module < all->count; module++)
+        ok = plan_launch(batch, plan, module, blocks, &all->launches[module], error);
+    if (!ok)
+        destroy_graph(gpu, all);
+    return ok && record_graph(gpu, all, error) && run_graph(gpu, all, on->stream, error);
+}
+
+static bool launch_modules(const we_batch *batch, const traversal_plan *plan, const queue *on,
+                           we_error *error) {
+    const compiled_batch *compiled = ((const gpu_batch *)batch->state)->own;
+    bool whole =
+        plan->expressions.count == batch->expressions.count && plan->rows.count == plan->data->rows;
+    return (whole && compiled->values.count > 2 ? launch_as_graph : launch_in_turn)(batch, plan, on,
+                                                                                    error);
 }
 
 static void plan(we_batch *batch) {

@@ -72,6 +72,11 @@ DEFINE(cuEventCreate, (CUevent *made, unsigned flags), take(made, 1))
 DEFINE(cuModuleLoadData, (CUmodule *made, const void *image), take(made, 1))
 DEFINE(cuLinkCreate, (unsigned count, CUjit_option *options, void **values, CUlinkState *made),
        take(made, 1))
+DEFINE(cuGraphCreate, (CUgraph *made, unsigned flags), take(made, 1))
+DEFINE(cuGraphInstantiateWithFlags, (CUgraphExec *made, CUgraph graph, unsigned long long flags),
+       take(made, 1))
+DEFINE(cuGraphDestroy, (CUgraph graph), give_back(graph))
+DEFINE(cuGraphExecDestroy, (CUgraphExec graph), give_back(graph))
 DEFINE(cuLinkDestroy, (CUlinkState state), give_back(state))
 DEFINE(cuMemFree, (CUdeviceptr memory), give_back((void *)memory))
 DEFINE(cuMemFreeHost, (void *memory), give_back(memory))
