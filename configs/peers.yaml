@@ -19,12 +19,12 @@ sets:
   - {name: eqsearch, file: sets/eqsearch.txt, params: sets/eqsearch.params, optional: true}
   - {name: operon, file: sets/operon.txt, optional: true}
 counters: false
-sampling: {rounds: 3, first_seconds: 0, seconds: 0.1, check_nodes: 1e6}
+sampling: {rounds: 3, first_seconds: 0, seconds: 0.05, min_samples: 2, check_nodes: 3e5}
 sweeps:
   - {name: tall, expressions: 1024, rows: 1e6, precision: [f64, f32], output: device, evaluators: [interpreter, transpiler, nvcc]}
   - {name: tall, expressions: 1024, rows: 1e6, precision: f32, output: loss, evaluators: [interpreter, transpiler, nvcc, evogp]}
   - {name: wide, expressions: 250000, rows: 362, precision: f32, output: loss, evaluators: [interpreter, evogp]}
   - {name: small, expressions: 100, rows: 1000, precision: f32, output: loss, evaluators: [interpreter, evogp], sampling: {phases: false}}
   - {name: few, expressions: 64, rows: 1e6, output: device, evaluators: [interpreter, cupy]}
-  - {name: cpu, expressions: 64, rows: 1e6, evaluators: [cpu, numexpr]}
-  - {name: cpu, expressions: 64, rows: 1e6, precision: f32, evaluators: [cpu, pyoperon]}
+  - {name: cpu, expressions: 32, rows: 1e6, evaluators: [cpu, numexpr]}
+  - {name: cpu, expressions: 32, rows: 1e6, precision: f32, evaluators: [cpu, pyoperon]}

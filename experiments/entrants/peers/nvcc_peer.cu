@@ -1,5 +1,5 @@
-// The frame around the expressions of nvcc_peer.py, which defines `real`, LOSS, BLOCK_SIZE, UNROLL
-// and CASES before it.
+// The frame around the expressions of nvcc_peer.py, which defines `real`, LOSS, BLOCK_SIZE and
+// CASES before it.
 //
 // A block takes one expression over one tile of rows. Each case has its own loop, so the compiler
 // can hoist what depends only on parameters. Blocks that run together read the same rows, and the
@@ -8,12 +8,12 @@ __device__ inline real square(real a) {
     return a * a;
 }
 
-constexpr int unroll = UNROLL;
-
+#define PRAGMA(text) _Pragma(#text)
 #define X(variable) tile[(variable)*rows + row]
-#define EXPRESSION(index, value)                                                                   \
+#define EXPRESSION(index, copies, value)                                                           \
     case index:                                                                                    \
-        _Pragma("unroll unroll") for (int row = threadIdx.x; row < count; row += BLOCK_SIZE) {     \
+        PRAGMA(unroll copies)                                                                      \
+        for (int row = threadIdx.x; row < count; row += BLOCK_SIZE) {                              \
             real cell = value;                                                                     \
             if (LOSS)                                                                              \
                 sum += square(cell - target[first + row]);                                         \

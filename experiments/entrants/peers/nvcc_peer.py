@@ -1,8 +1,8 @@
 """Each expression written as CUDA C and compiled by `nvcc -O3`, which may fuse multiply-adds. CuPy
 only holds the memory and launches the kernels, whose frame is nvcc_peer.cu.
 
-The config's `options` are words: `cached` keeps compiled modules on disk and measures with that
-cache filled, and NAME=COUNT changes one of TUNING.
+The config's `options` are words: `cached` keeps compiled modules on disk and leaves compiling out
+of the first call, and NAME=COUNT changes one of TUNING.
 """
 
 import hashlib
@@ -21,8 +21,11 @@ from card import allocate_matrix, cupy
 from folding import OPERATORS, fold_powers
 from warpeval_entrant import Entrant, Leaf, absent, np, serve
 
-TUNING = {"expressions_per_module": 64, "rows_per_thread": 32, "unroll": 1}
+TUNING = {"expressions_per_module": 64, "rows_per_thread": 32}
 BLOCK_SIZE = 256
+# A loop of sums and products waits on memory, and gains a fifth or more from being unrolled.
+CHEAP_OPERATORS = {"+", "-", "*", "neg", "abs", "square"}
+UNROLLED_BYTES = 16
 MOST_TILES = 65535  # a grid's second dimension
 FORMS = {
     "neg": "(-{})",
@@ -94,17 +97,26 @@ class Nvcc(Entrant):
         else:
             self.result = job.matrix
         if self.cached:
-            self.compile(CACHE)
+            self.compiled = [(cubin, math.nan) for cubin, _ in self.compile(CACHE)]
+
+    def case(self, label: int, expression: int) -> str:
+        used = set()
+
+        def operate(name: str, operands: list[str]) -> str:
+            used.add(name)
+            return operator_text(name, operands)
+
+        text = fold_powers(self.job, expression, leaf_text, operate, lambda base: True)
+        copies = UNROLLED_BYTES // self.job.dtype.itemsize if used <= CHEAP_OPERATORS else 1
+        return f"EXPRESSION({label}, {copies}, ({text}))"
 
     def source(self, module: range) -> str:
         job = self.job
-        texts = [fold_powers(job, i, leaf_text, operator_text, lambda base: True) for i in module]
         settings = {
             "real": "float" if job.dtype == np.float32 else "double",
             "LOSS": int(job.output == "loss"),
             "BLOCK_SIZE": BLOCK_SIZE,
-            "UNROLL": self.tuning["unroll"],
-            "CASES": " ".join(f"EXPRESSION({i}, ({text}))" for i, text in enumerate(texts)),
+            "CASES": " ".join(self.case(i - module.start, i) for i in module),
         }
         return "".join(f"#define {name} {value}\n" for name, value in settings.items()) + FRAME
 
@@ -134,7 +146,7 @@ class Nvcc(Entrant):
     def prepare(self) -> None:
         job = self.job
         with tempfile.TemporaryDirectory() as scratch:
-            compiled = self.compile(CACHE if self.cached else Path(scratch))
+            compiled = self.compiled if self.cached else self.compile(Path(scratch))
             with job.phase("load"):
                 self.kernels = [
                     self.load(m, *c) for m, c in zip(self.modules, compiled, strict=True)
