@@ -21,7 +21,8 @@ sets:
 counters: false
 sampling: {rounds: 3, first_seconds: 0, seconds: 0.05, min_samples: 2, check_nodes: 3e5}
 sweeps:
-  - {name: tall, expressions: 1024, rows: 1e6, precision: [f64, f32], output: device, evaluators: [interpreter, transpiler, nvcc]}
+  - {name: tall, expressions: 1024, rows: 1e6, output: device, evaluators: [interpreter, transpiler, nvcc]}
+  - {name: tall, expressions: 1024, rows: 1e6, precision: f32, output: device, evaluators: [interpreter, nvcc]}
   - {name: tall, expressions: 1024, rows: 1e6, precision: f32, output: loss, evaluators: [interpreter, transpiler, nvcc, evogp]}
   - {name: wide, expressions: 250000, rows: 362, precision: f32, output: loss, evaluators: [interpreter, evogp]}
   - {name: small, expressions: 100, rows: 1000, precision: f32, output: loss, evaluators: [interpreter, evogp], sampling: {phases: false}}
