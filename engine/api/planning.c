@@ -71,12 +71,32 @@ static double gpu_seconds(const we_job *job, const we_gpu_info *card, const gpu_
            (double)job->steps * (costs->step + fmax(computing, result_bytes(job) / path));
 }
 
+/* The sums that a pass yields for all the expressions, had they all the mean number of parameters.
+ */
+static double sums_of(const we_job *job) {
+    double columns = 1 + (double)job->parameters / (double)larger(job->expressions, 1);
+    return (double)job->expressions * columns * (columns + 1) / 2;
+}
+
+/* The plain evaluations that take about as long. A pass with slopes has twice the arithmetic, and
+ * its many slots make each instruction slower. Most fits end long before a high cap. */
+static we_job as_evaluations(const we_job *job) {
+    we_job plain = *job;
+    plain.steps = larger(job->steps, 1);
+    if (job->iterations <= 0)
+        return plain;
+    plain.work = 2 * job->work + sums_of(job);
+    plain.nodes = 6 * job->nodes;
+    plain.steps *= smaller(job->iterations, 5 + job->iterations / 5 * 2);
+    plain.output = WE_OUTPUT_LOSS;
+    return plain;
+}
+
 we_evaluator we_choose_evaluator(const we_job *job, const we_engine_options *options) {
     USE_DEFAULT_ARITHMETIC;
     if (!job)
         return WE_CPU;
-    we_job sized = *job;
-    sized.steps = larger(job->steps, 1);
+    we_job sized = as_evaluations(job);
     we_engine_options given = options ? *options : (we_engine_options){0};
     we_cpu_info processor;
     we_describe_cpu(&processor);
@@ -90,7 +110,9 @@ we_evaluator we_choose_evaluator(const we_job *job, const we_engine_options *opt
         return WE_CPU;
 
     double interpreter = gpu_seconds(&sized, &card, &interpreter_costs, threads);
-    double transpiler = gpu_seconds(&sized, &card, &transpiler_costs, threads);
+    /* Compiled slopes overflow the instruction cache, and are seldom faster. */
+    double transpiler =
+        job->iterations > 0 ? INFINITY : gpu_seconds(&sized, &card, &transpiler_costs, threads);
     if (cpu < start + fmin(interpreter, transpiler))
         return WE_CPU;
     return transpiler < interpreter ? WE_TRANSPILER : WE_INTERPRETER;
@@ -105,5 +127,11 @@ int64_t we_device_bytes(const we_job *job) {
     double common = fmin(column * (double)(job->variables + MAX_COMMON_COLUMNS), MAX_COMMON_BYTES);
     double code = 4.0 * sizeof(word) * (double)job->nodes + 64.0 * (double)job->expressions;
     double results = job->output == WE_OUTPUT_DEVICE ? result_bytes(job) : 0;
-    return (int64_t)fmin(data + common + code + results + DEFAULT_PIECE_BYTES, 0x1p62);
+    /* Twice the sums, since expressions differ; programs of slopes are three times as long. */
+    double fits =
+        job->iterations > 0
+            ? 3 * code + sizeof(double) * (4 * sums_of(job) + 9.0 * (double)job->parameters +
+                                           20.0 * (double)job->expressions)
+            : 0;
+    return (int64_t)fmin(data + common + code + results + fits + DEFAULT_PIECE_BYTES, 0x1p62);
 }

@@ -12,7 +12,7 @@
 
 #include "fit/workspace.h"
 
-enum { STILL_RUNNING = -1, MAX_DAMPING_TRIALS = 10 };
+enum { STILL_RUNNING = -1, MAX_DAMPING_TRIALS = 3 };
 
 #define FIRST_RADIUS 0.5    /* for each parameter that is not linear */
 #define RADIUS_SLACK 0.3    /* a step this close to the radius needs no better damping */
@@ -41,7 +41,7 @@ FIT_FUNCTION void resize_region(fit_progress *state, double solved_loss) {
     double kept = (state->centre - solved_loss) / state->predicted;
     state->shrinking = !(kept >= 0.25);
     if (state->shrinking) {
-        state->radius = state->length / 2;
+        state->radius = fmin(state->length, (1 + RADIUS_SLACK) * state->radius) / 2;
         state->damping *= 2;
     } else if (kept >= 0.75 || state->damping == 0) {
         state->radius = fmax(state->radius, 2 * state->length);

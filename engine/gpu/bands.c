@@ -38,8 +38,9 @@ int64_t cut_into_runs(traversal_arguments *job, band_shape wanted, int64_t block
     }
     int64_t band_chunks = divide_up(job->chunks, bands);
     int64_t items = round_up(job->chunks, band_chunks) * expressions;
-    int64_t run_items = wanted.together ? band_chunks * divide_up(expressions, slices)
-                                        : divide_up(items, blocks * RUNS_PER_BLOCK);
+    int64_t run_items = wanted.together        ? band_chunks * divide_up(expressions, slices)
+                        : wanted.one_at_a_time ? band_chunks
+                                               : divide_up(items, blocks * RUNS_PER_BLOCK);
     job->items = (uint32_t)items;
     job->expressions = divisor_of(expressions);
     job->band_chunks = divisor_of(band_chunks);

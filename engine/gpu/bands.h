@@ -16,6 +16,7 @@ static inline int64_t whole_chunks(int64_t rows, int64_t chunk_rows) {
 typedef struct {
     int64_t chunks; /* roughly */
     bool together;  /* all blocks reach an expression at once, and share the fetch of its code */
+    bool one_at_a_time; /* a run is one expression over one band */
 } band_shape;
 
 /* Completes the arguments, given their expressions and chunks. Returns how many of the blocks have

@@ -26,9 +26,8 @@
 /* For programs of slopes: precision, rows a thread and the largest block, and for the transpiler
  * the registers that its calls keep. The interpreter has fewer rows for programs with many slots,
  * which would otherwise leave room for few warps. */
-#define INTERPRETED_SLOPES(X)                                                                      \
-    X(64, 6, 512) X(64, 4, 768) X(64, 2, 1024) X(32, 8, 768) X(32, 4, 1024)
-#define TRANSPILED_SLOPES(X) X(64, 2, 768, 48) X(64, 4, 512, 80) X(32, 4, 768, 48)
+#define INTERPRETED_SLOPES(X) X(64, 4, 768) X(64, 2, 1024) X(32, 8, 768) X(32, 4, 1024)
+#define TRANSPILED_SLOPES(X) X(64, 2, 768, 48) X(32, 4, 768, 48)
 
 typedef struct {
     int largest_block[WE_TRANSPILER + 1]; /* by evaluator */

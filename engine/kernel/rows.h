@@ -82,7 +82,7 @@ INLINE real modulo(real a, real b) {
 BINARY_BY_ROW(rows_ADD, a + b)
 BINARY_BY_ROW(rows_SUBTRACT, a - b)
 BINARY_BY_ROW(rows_MULTIPLY, (a) * (b))
-BINARY_BY_ROW(rows_TIMES_OR_ZERO, times_or_zero(a, b))
+BINARY_BY_ROW(any_times_or_zero_rows, times_or_zero(a, b))
 BINARY_BY_ROW(rows_GREATER, choose(a > b, splat(1), splat(0)))
 BINARY_BY_ROW(rows_COND, choose(a > splat(0), b, zero_like(b)))
 BINARY_BY_ROW(rows_MOD, modulo(a, b))
@@ -104,6 +104,28 @@ UNARY_BY_ROW(rows_DIGAMMA, digamma_of(a))
 #define LIBRARY_ROWS(identifier, name, arity, work, ulps, safe, slopes, function, ...)             \
     LIBRARY_ROWS_##arity(identifier, function)
 LIBRARY_OPERATORS(LIBRARY_ROWS)
+
+#if defined HAS_ESTIMATES && PRECISION == 64
+INLINE bool are_unordered(float a, float b) {
+    return !(a < b || a >= b);
+}
+
+/* With finite operands it is a product, to which adding zero gives a zero its sign. The high word
+ * of an infinity or a NaN is a Float32 NaN, so one comparison tests both operands. */
+INLINE rows rows_TIMES_OR_ZERO(rows a, rows b) {
+    bool unusual = false;
+    EACH_ROW (i)
+        unusual |=
+            are_unordered(word_as_float(high_word(a.row[i])), word_as_float(high_word(b.row[i])));
+    if (!USUALLY(!any_lane(unusual)))
+        return any_times_or_zero_rows(a, b);
+    EACH_ROW (i)
+        a.row[i] = fused(a.row[i], b.row[i], 0);
+    return a;
+}
+#else
+#define rows_TIMES_OR_ZERO any_times_or_zero_rows
+#endif
 
 /* Whether every row is positive and finite, with an exponent field of at least `lowest`. */
 INLINE bool all_positive_from(rows x, int lowest) {

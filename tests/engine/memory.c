@@ -31,6 +31,35 @@ static we_status evaluation_session(const test_job *job, double *result, we_erro
     return status;
 }
 
+static we_status fitting_session(const test_job *job, double *result, we_error *error) {
+    we_expressions expressions = job_expressions(job);
+    we_matrix x = job_matrix(job);
+    we_batch_options options = job->options;
+    options.derivatives = true;
+    g_autofree double *jacobian = g_new(double, job->parameters->len * job->rows);
+    g_autofree double *weights = g_new0(double, job->rows);
+    weights[0] = weights[1] = weights[2] = 1;
+    we_fit_result fitted = {result + job_count(job), result, .standard_errors = jacobian};
+    we_engine *engine = NULL;
+    we_data *data = NULL;
+    we_batch *batch = NULL;
+    we_status status = we_engine_create(&subject.options, &engine, error);
+    if (status == WE_OK)
+        status = we_data_create(engine, &x, job->target, WE_FLOAT64, &data, error);
+    if (status == WE_OK)
+        status = we_data_set_weights(data, weights, error);
+    if (status == WE_OK)
+        status = we_batch_create(data, &expressions, &options, &batch, error);
+    if (status == WE_OK)
+        status = we_jacobian(batch, data, job_parameters(job), WE_OUTPUT_HOST, jacobian, error);
+    if (status == WE_OK)
+        status = we_fit(batch, data, NULL, &(we_fit_options){2, .starts = 2}, &fitted, error);
+    we_batch_destroy(batch);
+    we_data_destroy(data);
+    we_engine_destroy(engine);
+    return status;
+}
+
 static we_status inspection_session(const test_job *job, double *result, we_error *error) {
     we_expressions expressions = job_expressions(job);
     we_matrix x = job_matrix(job);
@@ -108,6 +137,20 @@ static void host_allocations_fail_in_an_evaluation(void **state) {
     }
 }
 
+static test_job *job_to_fit(void) {
+    test_job *job = job_new(9000, 2, WE_FLOAT64);
+    job_add(job, "p1 * exp(p2 * x1) + p3 / x2", 3, NULL);
+    job_add(job, "x1", 0, NULL);
+    job->options.skip_invalid = true;
+    return job;
+}
+
+static void host_allocations_fail_in_a_fit(void **state) {
+    (void)state;
+    g_autoptr(test_job) job = job_to_fit();
+    fail_each_allocation(host, fitting_session, job, COMPILES ? 5 : ON_GPU ? 20 : EVERY_ONE);
+}
+
 static void host_allocations_fail_in_an_inspection(void **state) {
     (void)state;
     g_autoptr(test_job) job = varied_job(5);
@@ -157,6 +200,7 @@ static void device_allocations_fail(void **state) {
 
 TEST_GROUP(memory, cmocka_unit_test(host_allocations_fail_in_an_evaluation),
            cmocka_unit_test(host_allocations_fail_in_an_inspection),
+           cmocka_unit_test(host_allocations_fail_in_a_fit),
            cmocka_unit_test(device_allocations_fail))
 
 static void every_allocation_fails_in_turn(void **state) {
@@ -176,6 +220,10 @@ static void every_allocation_fails_in_turn(void **state) {
         fail_each_allocation(host, evaluation_session, job, EVERY_ONE);
         fail_each_allocation(driver, evaluation_session, job, EVERY_ONE);
     }
+    g_autoptr(test_job) job = job_to_fit();
+    job->options.jit = WE_JIT_DRIVER;
+    fail_each_allocation(host, fitting_session, job, EVERY_ONE);
+    fail_each_allocation(driver, fitting_session, job, EVERY_ONE);
     dlclose(library);
 }
 

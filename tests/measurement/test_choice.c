@@ -97,9 +97,27 @@ static void plain_arithmetic_repays_a_compile_first(void **state) {
     assert_int_equal(we_choose_evaluator(&gp, NULL), WE_TRANSPILER);
 }
 
+/* The card does not repay its start for one evaluation of this batch, but it does for a fit. */
+static void a_fit_costs_more_than_an_evaluation(void **state) {
+    (void)state;
+    g_autoptr(result_set) study = results_read(study_path, NULL);
+    assert_non_null(study);
+    machine = RUN_AT(study, 0);
+    we_job job = {100000, 1100000, 7000000, 2700, 1, 1, .output = WE_OUTPUT_LOSS};
+    assert_int_equal(we_choose_evaluator(&job, NULL), WE_CPU);
+    int64_t plain_bytes = we_device_bytes(&job);
+    job.parameters = 200000;
+    job.iterations = 100;
+    assert_int_equal(we_choose_evaluator(&job, NULL), WE_INTERPRETER);
+    assert_true(we_device_bytes(&job) > plain_bytes);
+    job = (we_job){10, 110, 700, 2700, 1, 1, .parameters = 20, .iterations = 100};
+    assert_int_equal(we_choose_evaluator(&job, NULL), WE_CPU);
+}
+
 int main(int argc, char **argv) {
     study_path = argv[argc - 1];
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_choice_is_within_a_quarter_of_the_best),
-                                       cmocka_unit_test(plain_arithmetic_repays_a_compile_first)};
+                                       cmocka_unit_test(plain_arithmetic_repays_a_compile_first),
+                                       cmocka_unit_test(a_fit_costs_more_than_an_evaluation)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -31,25 +31,25 @@ INLINE void multiply_add(double2 *sums, double left, double right) {
 
 /* The matrix unit takes four rows of eight columns as either operand in the same layout, a number
  * to a lane, and adds across the warp by itself. */
-INLINE double2 add_tile(double2 sums, region at, uint32_t down, uint32_t across,
-                        uint32_t parameters) {
+INLINE double2 add_rows(double2 sums, const pack *left, const pack *right, int halves) {
     enum { TOGETHER = PACKS_IN_SLOT / 2 / QUAD };
-    uint32_t place = lane_number() / QUAD, first = lane_number() % QUAD;
-    const pack *left = column_in_tile(at, down, place, parameters) + first;
-    const pack *right = column_in_tile(at, across, place, parameters) + first;
     double2 other = {0, 0};
-    ROLLED for (int half = is_folded(parameters); half < 2; half++) {
+    ROLLED for (; halves > 0; halves--, left += TOGETHER * QUAD, right += TOGETHER * QUAD)
         UNROLLED for (int i = 0; i < TOGETHER; i++) {
-            pack a = left[i * QUAD], b = a;
-            if (down != across)
-                b = right[i * QUAD];
-            UNROLLED for (int j = 0; j < PACK_ROWS; j++)
-                multiply_add(j % 2 ? &other : &sums, a.row[j], b.row[j]);
-        }
-        left += TOGETHER * QUAD;
-        right += TOGETHER * QUAD;
+        pack a = left[i * QUAD], b = right[i * QUAD];
+        UNROLLED for (int j = 0; j < PACK_ROWS; j++)
+            multiply_add(j % 2 ? &other : &sums, a.row[j], b.row[j]);
     }
     return make_double2(sums.x + other.x, sums.y + other.y);
+}
+
+/* A tile on the diagonal has code of its own, which loads each number once. */
+INLINE double2 add_tile(double2 sums, region at, uint32_t down, uint32_t across,
+                        uint32_t parameters) {
+    uint32_t place = lane_number() / QUAD, first = lane_number() % QUAD;
+    const pack *left = column_in_tile(at, down, place, parameters) + first;
+    return down == across ? add_rows(sums, left, left, 2 - is_folded(parameters))
+                          : add_rows(sums, left, slot_in(at, across * TILE + place) + first, 2);
 }
 #else
 INLINE double2 add_tile(double2 sums, region at, uint32_t down, uint32_t across,

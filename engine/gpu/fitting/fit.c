@@ -75,14 +75,13 @@ static bool launch_step(const fitting *run, bool first, we_error *error) {
     step_arguments arguments = run->step;
     arguments.progress = first ? NULL : arguments.progress;
     int warps = (int)clamp(arguments.chunks / CHUNKS_PER_WARP, 1, WARP_SIZE);
-    int block = STEP_BLOCK;
     return (first || arguments.chunks == 1 ||
             launch(run->gpu, &run->plan->add_chunks,
                    (launch_shape){run->count, warps * WARP_SIZE, 0, false}, run->stream, &arguments,
                    error)) &&
            launch(run->gpu, &run->plan->step,
-                  (launch_shape){divide_up(run->count, block), block, 0, false}, run->stream,
-                  &arguments, error);
+                  (launch_shape){divide_up(run->count, STEP_BLOCK), STEP_BLOCK, 0, false},
+                  run->stream, &arguments, error);
 }
 
 static bool look_for_running(const fitting *run, int passes, bool *running, we_error *error) {

@@ -9,6 +9,9 @@
 
 enum { ITEMS_PER_WARP = 16, MAX_ITEMS = 1 << 28, MAX_CHUNK_ROWS = 1 << 30 };
 
+/* Unless memory for the sums is short. The interpreter's warps share a chunk in the L1 cache. */
+enum { INTERPRETED_CHUNK_ROWS = 768, COMPILED_CHUNK_ROWS = 1536 };
+
 static const fit_plan *plan_of(const we_batch *batch) {
     return ((const gpu_batch *)batch->state)->fits;
 }
@@ -20,7 +23,9 @@ static int64_t choose_fit_chunk(const we_batch *batch, int64_t rows) {
         divide_up(rows, divide_up(ITEMS_PER_WARP * resident_warps(batch), batch->slopes.count));
     int64_t most_chunks =
         batch->engine->options.piece_bytes / (plan_of(batch)->sums * (int64_t)sizeof(double));
-    int64_t chunk = clamp(wanted, MIN_FIT_CHUNK_ROWS, 3072);
+    int64_t chunk =
+        clamp(wanted, MIN_FIT_CHUNK_ROWS,
+              batch->engine->backend->compiles ? COMPILED_CHUNK_ROWS : INTERPRETED_CHUNK_ROWS);
     return round_up(smaller(larger(chunk, divide_up(rows, larger(most_chunks, 1))), MAX_CHUNK_ROWS),
                     unit);
 }
@@ -71,7 +76,7 @@ static bool launch_part(const we_batch *batch, const fit_group *group, pass_argu
     launch_shape shape = {group->far ? far_blocks(batch, group) : INT32_MAX,
                           group->warps * WARP_SIZE,
                           group->far ? 0 : group->warps * (int)group->region_bytes, true};
-    band_shape band = {group->in_step ? group->warps : 1, false};
+    band_shape band = {group->in_step ? group->warps : 1, .one_at_a_time = group->in_step};
     return launch_blocks(batch, &group->code, shape, band, stream, &job.items, error);
 }
 

@@ -24,8 +24,9 @@ void shape_group(const we_batch *batch, const fit_plan *plan, int rows_per_threa
     }
     int block = find_slopes_variant(batch->precision, rows_per_thread)
                     .largest_block[batch->engine->options.evaluator];
-    int64_t room = smaller(shared_room(batch), 227 << 10);
-    group->warps = (int)smaller(smaller(block / WARP_SIZE, 32), room / group->region_bytes);
+    int64_t room =
+        shared_room(batch) * 6 / 7; /* the rest serves as L1 cache, for X and the programs */
+    group->warps = (int)smaller(block / WARP_SIZE, room / group->region_bytes);
     group->far = group->warps < MIN_NEAR_WARPS;
     if (group->far)
         group->warps = (int)clamp(FAR_SLOT_BYTES / group->region_bytes, 1, FAR_WARPS);

@@ -4,8 +4,7 @@
 
 #include "gpu/fitting/plan.h"
 
-#include <string.h>
-
+enum { MIN_WARPS = 4 };
 enum { SIZE_CLASSES = 16, SORTED_PARAMETERS = 32, SORTED_LINEAR = 8 };
 enum { KEYS_IN_CLASS = SORTED_PARAMETERS * SORTED_LINEAR, KEYS = SIZE_CLASSES * KEYS_IN_CLASS };
 
@@ -39,22 +38,18 @@ static void sort_fits(const programs *all, uint32_t *order, uint32_t *ends) {
  * Returns their number. */
 static int choose_rows(const we_batch *batch, const fit_plan *plan, int64_t rows,
                        fit_group *group) {
-    int fewest = PACK_BYTES / (int)size_of(batch->precision);
-    for (int each = 4 * fewest / 2;; each -= fewest) {
-        if (!find_slopes_variant(batch->precision, each).largest_block[WE_INTERPRETER])
-            continue;
-        shape_group(batch, plan, each, group);
-        if (each == fewest ||
-            (!group->far && group->warps >= 10 && rows > WARP_SIZE * (each - fewest)))
-            return each;
-    }
+    int usual = usual_rows_per_thread(batch->precision), fewer = usual / 2;
+    shape_group(batch, plan, usual, group);
+    if (!group->far && group->warps >= MIN_WARPS && rows > WARP_SIZE * fewer)
+        return usual;
+    shape_group(batch, plan, fewer, group);
+    return fewer;
 }
 
 static bool close_group(we_batch *batch, fit_plan *plan, int rows_per_thread, fit_group *group,
                         we_error *error) {
     card *gpu = card_of(batch->engine);
     double began = enter_phase(gpu->watcher, WE_PHASE_LOAD);
-    group->in_step = 0;
     bool ok = embedded_kernel(gpu, group->far ? IMAGE_FAR_SLOPES : IMAGE_SLOPES, batch->precision,
                               rows_per_thread, "interpret_slopes", &group->code, error);
     leave_phase(gpu->watcher, WE_PHASE_LOAD, began);

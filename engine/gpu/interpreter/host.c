@@ -86,7 +86,7 @@ static bool launch_interpreter(const we_batch *batch, const traversal_plan *plan
         batch->options.block_size,
         (int)arguments.near_slots * slot_bytes(batch) * warps_per_block(batch),
         plan->output != COLUMNS_OF_X};
-    band_shape band = {shape.evaluates ? chunks_in_band(batch) : 1, false};
+    band_shape band = {shape.evaluates ? chunks_in_band(batch) : 1, .together = false};
     return launch_blocks(batch, &state->interpreter, shape, band, on->stream, &arguments, error);
 }
 

@@ -25,7 +25,8 @@ INLINE void store_slot(const memory *at, uint32_t index, rows values) {
 INLINE program find_slopes(const pass_arguments *job, uint32_t place) {
     const fit_entry *own = job->fits + place;
     const word *words = job->items.words + own->start;
-    prefetch_words(words, own->words);
+    for (uint32_t first = 0; first < min(own->words, 512U); first += 4 * WARP_SIZE)
+        prefetch_words(words + first, own->words - first);
     program code = {words, words + own->first_instruction};
     return code;
 }

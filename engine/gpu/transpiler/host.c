@@ -100,7 +100,7 @@ static bool group_fits(we_batch *batch, int64_t rows, fit_plan *plan, we_error *
     const programs *all = &batch->slopes;
     compiled_batch *compiled = ((gpu_batch *)batch->state)->own;
     we_batch_options options = batch->options;
-    options.rows_per_thread = batch->precision == WE_FLOAT64 ? 2 : 4;
+    options.rows_per_thread = PACK_BYTES / (int)size_of(batch->precision);
     options.expressions_per_module = compiled->asked_module_size;
     for (int64_t i = 0; i < all->count; i++)
         plan->order[i] = (uint32_t)i;
@@ -176,7 +176,8 @@ static bool plan_launch(const we_batch *batch, const traversal_plan *plan, int64
     out->arguments = arguments_for(&part);
     out->arguments.words += batch->expressions.entries[module * size].start;
     out->arguments.first_case = (uint32_t)(first % size);
-    band_shape band = {divide_up(band_rows(batch, plan->output == LOSSES), plan->chunk_rows), true};
+    band_shape band = {divide_up(band_rows(batch, plan->output == LOSSES), plan->chunk_rows),
+                       .together = true};
     return choose_blocks(batch, out->code, &out->shape, band, &out->arguments, error);
 }
 
