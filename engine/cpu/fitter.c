@@ -121,7 +121,7 @@ static bool fit_expression(void *context, int64_t expression, int thread, we_err
     thread_memory own = memory_of(self, thread);
     fit one = fit_in(own.workspace, self->all->shapes[expression]);
     fit_place place = {expression, program->parameters, program[1].parameters, own.trial,
-                       job->fitted ? job->fitted + program->parameters : NULL};
+                       job->fitted ? job->fitted + program->parameters : own.trial};
     memcpy(own.trial, job->starts + program->parameters, one.count * sizeof(double));
     for (fit_progress state = {0}; !state.finished;) {
         hoist(self, expression, own.trial);

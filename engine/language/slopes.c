@@ -1,7 +1,5 @@
 #include "language/slopes.h"
 
-#include <string.h>
-
 /* Digamma's slope is too long for the table. It reflects to x = max(a, 1 - a), recurs to x + 12 and
  * sums the asymptotic series there. Lowering computes the repeated parts once. */
 /* clang-format off */
@@ -33,9 +31,9 @@ bool read_slope_rules(slope_rules *rules, we_error *error) {
     for (int i = 0; ok && i < COUNT_OF(texts); i++) {
         ok = parse_expression(&input, i, &rule, error) &&
              (RESERVE(nodes, nodes.count + rule.nodes.count) || OUT_OF_MEMORY(error));
-        if (ok)
-            memcpy(nodes.items + nodes.count, rule.nodes.items, rule.nodes.count * sizeof(node));
-        ends[i] = nodes.count += rule.nodes.count;
+        for (int64_t j = 0; ok && j < rule.nodes.count; j++)
+            nodes.items[nodes.count++] = rule.nodes.items[j];
+        ends[i] = nodes.count;
     }
     for (int i = 0; ok && i < COUNT_OF(texts); i++)
         rules->roots[i / 2][i % 2] = nodes.items + ends[i] - 1;

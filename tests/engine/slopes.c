@@ -261,7 +261,7 @@ static void gradients_are_the_jacobians_sums(void **state) {
         job_resize(job, heights[i]);
         job_upload(job);
         check_gradients(job, NULL);
-        g_autofree double *weights = g_new(double, job->rows);
+        g_autofree double *weights = g_new0(double, job->rows);
         for (int64_t row = 0; row < job->rows; row++) {
             weights[row] = row % 5 == 1 ? 0 : g_rand_double_range(job->random, 0.1, 3);
             job->x[row] = row % 5 == 1 ? NAN : job->x[row];
