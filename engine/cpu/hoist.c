@@ -7,5 +7,5 @@
 
 void JOIN(hoist_, VARIANT)(word *words, const entry *program, const double *parameters) {
     copy_parameters(words, *program, parameters, 0, 1);
-    compute_steps(words, *program);
+    compute_hoisted(words, *program);
 }

@@ -1,4 +1,4 @@
-/* Runs a program's steps, through the same functions that the rows go through. Needs ROWS = 1. */
+/* Runs a program's hoisted operations, through the rows' own functions. Needs ROWS = 1. */
 #ifndef KERNEL_HOIST_H
 #define KERNEL_HOIST_H
 
@@ -11,27 +11,27 @@
 #define HOISTED(op, name, arity, ...) case OP_##op: return rows_##op(a IF_BINARY_##arity(, b));
 /* clang-format on */
 
-INLINE rows apply_step(operation op, rows a, rows b) {
+INLINE rows apply_hoisted(operation op, rows a, rows b) {
     switch (op) {
         OPERATORS(HOISTED)
     default: return on_every_row(splat(NAN)); /* not an operator */
     }
 }
 
-/* Does every `stride`-th of the steps that copy a parameter, from the `first`. */
+/* Does every `stride`-th of the operations that copy a parameter, from the `first`. */
 INLINE void copy_parameters(word *words, entry program, const double *parameters, int first,
                             int stride) {
-    for (int i = program.literals + first; i < FIRST_STEP(program); i += stride) {
-        step next = words[i + program.steps].hoisted;
+    for (int i = program.literals + first; i < FIRST_HOISTED(program); i += stride) {
+        hoisted_operation next = words[i + program.hoisted].hoisted;
         if (next.op == OP_PARAMETER)
             CONSTANT_IN(words[i]) = (scalar)parameters[next.a];
     }
 }
 
-/* Does the other steps. */
-INLINE void compute_steps(word *words, entry program) {
-    for (word *out = words + program.literals; out < words + FIRST_STEP(program); out++) {
-        step next = out[program.steps].hoisted;
+/* Does the other operations. */
+INLINE void compute_hoisted(word *words, entry program) {
+    for (word *out = words + program.literals; out < words + FIRST_HOISTED(program); out++) {
+        hoisted_operation next = out[program.hoisted].hoisted;
         if (next.op == OP_PARAMETER)
             continue;
         rows a = on_every_row(splat(CONSTANT_IN(words[next.a])));
@@ -40,9 +40,9 @@ INLINE void compute_steps(word *words, entry program) {
             rows_of_two_words log2 = log2_rows(a);
             CONSTANT_IN(*out) = first_lane(log2.high.row[0]);
             CONSTANT_IN(*++out) =
-                first_lane(log2.low.row[0]); /* the next step, which is LOG2_LOW */
+                first_lane(log2.low.row[0]); /* the next operation, which is LOG2_LOW */
         } else {
-            CONSTANT_IN(*out) = first_lane(apply_step((operation)next.op, a, b).row[0]);
+            CONSTANT_IN(*out) = first_lane(apply_hoisted((operation)next.op, a, b).row[0]);
         }
     }
 }

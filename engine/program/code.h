@@ -2,10 +2,10 @@
  *
  * It is a run of 8-byte words:
  *
- *     | literals | results of the steps | steps | instructions ... END |
- *      \_______ constants _____________/
+ *     | literals | results of the hoisted | hoisted | instructions ... END |
+ *      \________ constants ______________/
  *
- * The steps compute what does not depend on the row, once an evaluation, from the parameters.
+ * Hoisted operations do not depend on the row, and run once an evaluation, on the parameters.
  * The instructions are postfix code for a machine with one accumulator:
  *
  *     LOAD                                   accumulator = operand
@@ -66,12 +66,12 @@ static_assert(OPCODE(OPERATION_COUNT, 0) <= MAX_OPCODE + 1, "every operation has
 typedef struct {
     uint32_t op : 8, a : 24;
     uint32_t b;
-} step;
+} hoisted_operation;
 
 typedef union {
     uint64_t bits;
     instruction code;
-    step hoisted;
+    hoisted_operation hoisted;
     double float64;
     float float32;
 } word;
@@ -79,7 +79,7 @@ typedef union {
 typedef struct {
     int64_t start;      /* among the batch's words */
     int64_t parameters; /* where its vector starts among the batch's parameters */
-    int32_t literals, steps;
+    int32_t literals, hoisted;
 } entry;
 
 /* What a program of slopes has beside its entry. */
@@ -106,7 +106,7 @@ enum { MARKED_PARAMETERS = 63 };
     ((linear)&PARAMETER_BIT(index) ? LINEAR_BEFORE(linear, index)                                  \
                                    : SET_SIZE(linear) + (index)-LINEAR_BEFORE(linear, index))
 
-#define FIRST_STEP(program) ((program).literals + (program).steps)
-#define FIRST_INSTRUCTION(program) ((program).literals + 2 * (program).steps)
+#define FIRST_HOISTED(program) ((program).literals + (program).hoisted)
+#define FIRST_INSTRUCTION(program) ((program).literals + 2 * (program).hoisted)
 
 #endif

@@ -33,7 +33,7 @@ void print_postfix(text *out, const tree *expression) {
     }
 }
 
-static void print_step(text *out, step hoisted) {
+static void print_hoisted(text *out, hoisted_operation hoisted) {
     if (hoisted.op == OP_PARAMETER)
         emit(out, "p%d", hoisted.a + 1);
     else if (arity_of(hoisted.op) == 1)
@@ -59,15 +59,15 @@ static void print_instruction(text *out, instruction code) {
 }
 
 void print_program(text *out, const word *words, const entry *program, we_precision precision) {
-    if (FIRST_STEP(*program) > 0)
+    if (FIRST_HOISTED(*program) > 0)
         emit(out, "once an evaluation:\n");
-    for (int32_t i = 0; i < FIRST_STEP(*program); i++) {
+    for (int32_t i = 0; i < FIRST_HOISTED(*program); i++) {
         emit(out, "    c%d = ", i);
         if (i < program->literals)
             format_number(out, precision == WE_FLOAT32 ? words[i].float32 : words[i].float64,
                           precision);
         else
-            print_step(out, words[i + program->steps].hoisted);
+            print_hoisted(out, words[i + program->hoisted].hoisted);
         emit(out, "\n");
     }
     emit(out, "on every row:\n");

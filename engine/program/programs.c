@@ -102,7 +102,7 @@ static bool lower_tree(program_writer *self, const tree *expression, int64_t ind
                  : write_program(self, nodes, expression->nodes.count, program)))
         return false;
     program->parameters = self->part.parameters;
-    self->hoisted += program->steps;
+    self->hoisted += program->hoisted;
     return true;
 }
 

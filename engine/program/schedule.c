@@ -42,13 +42,13 @@ static int32_t find_live(lowerer *work, entry *program) {
         literals += live & (v->op == OP_LITERAL);
     }
     program->literals = literals;
-    program->steps = count - literals;
+    program->hoisted = count - literals;
     return count;
 }
 
 static void write_constants(const lowerer *work, int32_t count, word *words, const entry *program) {
     value *values = work->values.items;
-    word *steps = words + FIRST_STEP(*program);
+    word *operations = words + FIRST_HOISTED(*program);
     for (int32_t literals = 0, results = program->literals; count > 0;) {
         int32_t id = work->order.items[--count];
         value *v = &values[id];
@@ -62,7 +62,7 @@ static void write_constants(const lowerer *work, int32_t count, word *words, con
         } else {
             int32_t a = either(v->op == OP_PARAMETER, id, v->a);
             int32_t b = either(v->b == NO_VALUE, v->a, v->b);
-            steps++->hoisted = (step){v->op, values[a].place, values[b].place};
+            operations++->hoisted = (hoisted_operation){v->op, values[a].place, values[b].place};
             v->place = results++;
             words[v->place].bits = 0;
         }

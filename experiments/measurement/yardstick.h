@@ -9,8 +9,9 @@
 #define YARDSTICK_ARITHMETIC "arithmetic"
 #define YARDSTICK_TEXT "text"
 #define YARDSTICK_MEMORY "memory"
-#define YARDSTICK_HANDOVER "handover" /* only in a round's first reading, since it needs a thread  \
-                                       */
+#define YARDSTICK_HANDOVER                                                                         \
+    "handover" /* only in a round's first reading, since it needs a thread                         \
+                */
 /* Totals so far: the clock, and the waits of the worker's threads and its children's. */
 #define YARDSTICK_ELAPSED "elapsed"
 #define YARDSTICK_WAITING "waiting"

@@ -15,7 +15,7 @@ extern "C" __global__ void hoist(hoist_arguments job) {
                     (int)place, (int)job.spacing);
     load_tables(); /* and waits for the copies */
     if (place == 0)
-        compute_steps(job.words + program.start, program);
+        compute_hoisted(job.words + program.start, program);
 }
 
 /* A warp or a block for each expression, adding its chunks in a fixed order. */

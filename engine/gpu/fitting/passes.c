@@ -76,7 +76,8 @@ static bool launch_part(const we_batch *batch, const fit_group *group, pass_argu
     launch_shape shape = {group->far ? far_blocks(batch, group) : INT32_MAX,
                           group->warps * WARP_SIZE,
                           group->far ? 0 : group->warps * (int)group->region_bytes, true};
-    band_shape band = {group->in_step ? group->warps : 1, .one_at_a_time = group->in_step};
+    band_shape band = {group->one_expression ? group->warps : 1,
+                       .one_at_a_time = group->one_expression};
     return launch_blocks(batch, &group->code, shape, band, stream, &job.items, error);
 }
 

@@ -11,10 +11,10 @@ typedef struct {
     kernel code;
     int64_t first_word; /* that the kernel counts from */
     int64_t region_bytes;
-    int warps;         /* in a block */
-    bool far;          /* its regions are too large for shared memory */
-    bool in_step;      /* a block's warps should all run one expression */
-    double work_a_row; /* in words of programs, for gpu/pacing.h */
+    int warps;           /* in a block */
+    bool far;            /* its regions are too large for shared memory */
+    bool one_expression; /* a block's warps should all run one expression */
+    double work_a_row;   /* in words of programs, for gpu/pacing.h */
 } fit_group;
 
 struct fit_plan {

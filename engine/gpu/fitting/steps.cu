@@ -35,7 +35,7 @@ extern "C" __global__ void step_fits(const __grid_constant__ step_arguments job)
         *job.latest_pass = state.passes + 1; /* the same for every fit that is still running */
     }
     copy_parameters(job.words + program.start, program, trial, 0, 1);
-    compute_steps(job.words + program.start, program);
+    compute_hoisted(job.words + program.start, program);
 }
 
 /* A block for each fit. Its lanes share out the sums and its warps the chunks, in a fixed order. */

@@ -110,7 +110,7 @@ static bool group_fits(we_batch *batch, int64_t rows, fit_plan *plan, we_error *
         fit_group group = {{first, smaller(options.expressions_per_module, all->count - first)},
                            compiled->slopes.modules[i].code,
                            all->entries[first].start,
-                           .in_step = true};
+                           .one_expression = true};
         shape_group(batch, plan, options.rows_per_thread, &group);
         ok = add_group(batch, plan, &group, error);
     }
