@@ -26,8 +26,8 @@ counters: false
 sampling: {rounds: 2, first_seconds: 0, seconds: 0.05, min_samples: 1, check_nodes: 3e5}
 sweeps:
   - {name: wide, expressions: 250000, iterations: [10, 50], evaluators: interpreter}
-  # 362,000 and 10,136,000 rows repeat the data whole, so the best losses still hold.
-  - {name: tall, expressions: 64, rows: 362000, output: [gradient, fit], evaluators: [interpreter, transpiler]}
+  # 999,844 and 10,136,000 rows repeat the data whole, so the best losses still hold.
+  - {name: tall, expressions: 256, rows: 999844, output: [gradient, fit], evaluators: [interpreter, transpiler]}
   - {name: few, expressions: 4, rows: 10136000, evaluators: [interpreter, transpiler]}
   - {name: cpu, expressions: 256, iterations: [10, 50], evaluators: [cpu, scipy]}
   - {name: cpu, expressions: 1024, iterations: [10, 50], precision: f32, evaluators: [cpu, pyoperon]}
