@@ -22,7 +22,7 @@ INLINE const pack *column_in_tile(region at, uint32_t tile, uint32_t place, uint
 }
 
 /* Lane 4 i + j holds the products of column i with columns 2 j and 2 j + 1. */
-#if __CUDA_ARCH__ >= 800 && !defined WITHOUT_MATRIX_UNITS
+#if __CUDA_ARCH__ >= 800
 INLINE void multiply_add(double2 *sums, double left, double right) {
     asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
         : "+d"(sums->x), "+d"(sums->y)
