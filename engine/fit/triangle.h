@@ -54,7 +54,7 @@ FIT_FUNCTION void eliminate(const double *from, double *to, elimination how) {
             if (j < how.end && j < i) {
                 rest *= AT(above, j);
             } else if (j < how.end) {
-                rest += how.damping > 0 ? how.damping * AT(how.scales, j) : 0;
+                rest += how.scales && how.damping > 0 ? how.damping * AT(how.scales, j) : 0;
                 rest = reciprocal_root(rest, AT(how.floors, j), how.drops);
             }
             AT(row, j) = rest;

@@ -23,7 +23,7 @@ static inline void add_sum_of_terms(test_job *job, int parameters) {
 
 /* For g_free. */
 static inline double *poisoned(int64_t count) {
-    double *values = g_new(double, count + 1);
+    double *values = g_new0(double, count + 1);
     for (int64_t i = 0; i < count; i++)
         values[i] = -12345;
     return values;
