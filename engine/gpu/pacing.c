@@ -51,7 +51,8 @@ static int64_t expressions_within(const programs *all, range expressions, double
     if ((double)words_in(all, expressions) <= words)
         return expressions.count;
     int64_t count = 1;
-    while ((double)words_in(all, (range){expressions.first, count + 1}) <= words)
+    while (count < expressions.count &&
+           (double)words_in(all, (range){expressions.first, count + 1}) <= words)
         count++;
     return count;
 }

@@ -85,7 +85,8 @@ if(CUDAToolkit_FOUND)
   target_include_directories(test_ptx PRIVATE ${PROJECT_SOURCE_DIR}/engine)
   warpeval_test(engine.ptx COMMAND test_ptx ${architectures})
 
-  if(TARGET CUDA::cupti)
+  # CUPTI loads its tables with RTLD_DEEPBIND, which AddressSanitizer refuses.
+  if(TARGET CUDA::cupti AND NOT WARPEVAL_SANITIZE)
     warpeval_test_program(test_chips SOURCES chips.c LIBRARIES harness CUDA::cupti CUDA::toolkit)
     target_include_directories(test_chips SYSTEM PRIVATE
       ${PROJECT_SOURCE_DIR}/experiments/measurement/cupti/include)
