@@ -62,23 +62,19 @@ INLINE void push(const memory *at, instruction code, rows accumulator) {
 }
 
 /* clang-format off */
-#define LABEL_IF_BINARY(op, name, arity, ...) IF_BINARY_##arity(case OP_##op:)
-#define LABEL_IF_REVERSED(op, name, arity, ...) IF_BINARY_##arity(case OP_REVERSED_##op:)
+#define BIT_IF_BINARY(op, name, arity, ...) IF_BINARY_##arity(| (uint64_t)1 << OP_##op)
+#define WITH_OPERAND ((uint64_t)1 << OP_TIMES_OR_ZERO UNUSUAL_OPERATORS(BIT_IF_BINARY))
+static_assert(OP_END < 64, "the operations before the reversed ones have a bit each");
 #define UNUSUAL_CASE(op, name, arity, ...)                                                         \
-    IF_BINARY_##arity(case OP_REVERSED_##op:)                                                      \
+    IF_BINARY_##arity(case OP_REVERSED_##op: return rows_##op(b, a);)                              \
     case OP_##op: return rows_##op(a IF_BINARY_##arity(, b));
 
-/* The second switch has no default, so an operation that neither it nor the loop runs does not
- * compile. */
+/* The switch has no default, so an operation that neither it nor the loop runs does not compile. */
 OUT_OF_LINE rows unusual_instruction(memory at, instruction code, rows a) {
     operation op = OPERATION_OF(code);
     rows b = a;
-    switch (op) {
-    UNUSUAL_OPERATORS(LABEL_IF_BINARY) case OP_TIMES_OR_ZERO:
-        b = near_operand(SOURCE_OF(code), &at, code); break;
-    UNUSUAL_OPERATORS(LABEL_IF_REVERSED) a = near_operand(SOURCE_OF(code), &at, code); break;
-    default: break;
-    }
+    if (op > OP_END || (WITH_OPERAND >> op & 1))
+        b = near_operand(SOURCE_OF(code), &at, code);
     switch (op) {
     UNUSUAL_OPERATORS(UNUSUAL_CASE)
     case OP_TIMES_OR_ZERO: return rows_TIMES_OR_ZERO(a, b);
