@@ -64,7 +64,7 @@ INLINE void push(const memory *at, instruction code, rows accumulator) {
 /* clang-format off */
 #define BIT_IF_BINARY(op, name, arity, ...) IF_BINARY_##arity(| (uint64_t)1 << OP_##op)
 #define WITH_OPERAND ((uint64_t)1 << OP_TIMES_OR_ZERO UNUSUAL_OPERATORS(BIT_IF_BINARY))
-static_assert(OP_END < 64, "the operations before the reversed ones have a bit each");
+static_assert(OPERATOR_COUNT <= 64, "each operator has a bit of WITH_OPERAND");
 #define UNUSUAL_CASE(op, name, arity, ...)                                                         \
     IF_BINARY_##arity(case OP_REVERSED_##op: return rows_##op(b, a);)                              \
     case OP_##op: return rows_##op(a IF_BINARY_##arity(, b));
@@ -73,7 +73,7 @@ static_assert(OP_END < 64, "the operations before the reversed ones have a bit e
 OUT_OF_LINE rows unusual_instruction(memory at, instruction code, rows a) {
     operation op = OPERATION_OF(code);
     rows b = a;
-    if (op > OP_END || (WITH_OPERAND >> op & 1))
+    if (op < OP_LITERAL ? WITH_OPERAND >> op & 1 : op > OP_END)
         b = near_operand(SOURCE_OF(code), &at, code);
     switch (op) {
     UNUSUAL_OPERATORS(UNUSUAL_CASE)
