@@ -62,19 +62,23 @@ INLINE void push(const memory *at, instruction code, rows accumulator) {
 }
 
 /* clang-format off */
-#define BIT_IF_BINARY(op, name, arity, ...) IF_BINARY_##arity(| (uint64_t)1 << OP_##op)
-#define WITH_OPERAND ((uint64_t)1 << OP_TIMES_OR_ZERO UNUSUAL_OPERATORS(BIT_IF_BINARY))
-static_assert(OPERATOR_COUNT <= 64, "each operator has a bit of WITH_OPERAND");
+#define LABEL_IF_BINARY(op, name, arity, ...) IF_BINARY_##arity(case OP_##op:)
+#define LABEL_IF_REVERSED(op, name, arity, ...) IF_BINARY_##arity(case OP_REVERSED_##op:)
 #define UNUSUAL_CASE(op, name, arity, ...)                                                         \
-    IF_BINARY_##arity(case OP_REVERSED_##op: return rows_##op(b, a);)                              \
+    IF_BINARY_##arity(case OP_REVERSED_##op:)                                                      \
     case OP_##op: return rows_##op(a IF_BINARY_##arity(, b));
 
-/* The switch has no default, so an operation that neither it nor the loop runs does not compile. */
+/* The second switch has no default, so an operation that neither it nor the loop runs does not
+ * compile. */
 OUT_OF_LINE rows unusual_instruction(memory at, instruction code, rows a) {
     operation op = OPERATION_OF(code);
     rows b = a;
-    if (op < OP_LITERAL ? WITH_OPERAND >> op & 1 : op > OP_END)
-        b = near_operand(SOURCE_OF(code), &at, code);
+    switch (op) {
+    UNUSUAL_OPERATORS(LABEL_IF_BINARY) case OP_TIMES_OR_ZERO:
+        b = near_operand(SOURCE_OF(code), &at, code); break;
+    UNUSUAL_OPERATORS(LABEL_IF_REVERSED) a = near_operand(SOURCE_OF(code), &at, code); break;
+    default: break;
+    }
     switch (op) {
     UNUSUAL_OPERATORS(UNUSUAL_CASE)
     case OP_TIMES_OR_ZERO: return rows_TIMES_OR_ZERO(a, b);
